@@ -1,0 +1,42 @@
+"""Classic programming-contest problems in Cython, each working in one raw buffer."""
+
+from pathlib import Path as _Path
+
+# First, as it explains a package that has not been built.
+from challenge._core.dispatch import KERNEL
+
+# isort: split
+from challenge import othello as othello
+from challenge._core.boundary import configure
+from challenge._core.types import (
+    MEGABYTE,
+    PASS,
+    IllegalMoveError,
+    Side,
+    Solution,
+    SolveProgress,
+    StorageError,
+)
+from challenge.othello import Othello
+
+__version__ = "0.1.0"
+
+# The game modules are left out: `hex` would shadow the builtin.
+__all__ = [
+    "KERNEL",
+    "MEGABYTE",
+    "PASS",
+    "IllegalMoveError",
+    "Othello",
+    "Side",
+    "Solution",
+    "SolveProgress",
+    "StorageError",
+    "configure",
+    "get_include",
+]
+
+
+def get_include() -> str:
+    """The folder to put on Cython's include path, so that it finds challenge.prototypes."""
+    return str(_Path(__file__).parent.parent)

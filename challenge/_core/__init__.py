@@ -1,0 +1,1 @@
+"""What all games share. Private: any of it may change in any release."""

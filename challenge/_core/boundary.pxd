@@ -1,0 +1,38 @@
+# The line between Python and the engines: buffers and arguments in, errors out.
+
+from libc.stdint cimport uint64_t
+
+from challenge._core.budget cimport Effort, Watch
+from challenge._core.turn cimport Call, Strategy
+
+
+# A game's answer to a Call: a cell or a negative Status.
+ctypedef int (*Answer)(const Call *call) noexcept nogil
+
+
+cdef class Lease:
+    cdef Py_buffer view
+    cdef void *start
+    cdef size_t size
+    cdef bint held
+
+    cdef int acquire(self, object storage) except -1
+    cdef int release(self) except -1
+
+
+cdef class Watcher:
+    cdef Watch watch
+    cdef object report      # called with (nodes, lower, upper, move), or None
+    cdef object error       # what a signal handler or `report` raised
+
+    cdef int reraise(self) except -1
+
+
+cdef long clamped(object number) except? -1
+cdef Effort effort_from(object seconds, object nodes) except *
+cdef uint64_t seed_from(object seed) except? 0
+cdef uint64_t count_from(object count, str name) except? 0
+cdef tuple call_entry(
+    Answer answer, Strategy strategy, str sizes, object size, object opp_row, object opp_col,
+    object storage, object storage_size, bint new_game, bint play_first,
+)

@@ -1,0 +1,28 @@
+from collections.abc import Callable
+from typing import final
+
+from _typeshed import WriteableBuffer
+from typing_extensions import Self
+
+from challenge._core.types import Move
+
+@final
+class Lease:
+    def __new__(cls, storage: WriteableBuffer) -> Self: ...
+    def __enter__(self) -> Self: ...
+    def __exit__(self, *error: object) -> None: ...
+
+@final
+class Watcher:
+    def __new__(
+        cls, report: Callable[[int, int, int, Move | None], object] | None = None
+    ) -> Self: ...
+
+def configure(
+    privStorage: WriteableBuffer,
+    *,
+    seconds: float | None = None,
+    nodes: int | None = None,
+    seed: int = 0,
+) -> None: ...
+def frame_map() -> list[tuple[int, int, str]]: ...

@@ -1,0 +1,234 @@
+"""The line between Python and the engines: buffers and arguments in, errors out."""
+
+cimport cython
+from cpython.buffer cimport PyBUF_ANY_CONTIGUOUS, PyBUF_FORMAT, PyBuffer_Release, PyObject_GetBuffer
+from cpython.exc cimport PyErr_CheckSignals
+from cpython.long cimport PyLong_AsLongAndOverflow
+from cpython.number cimport PyNumber_Index
+from libc.limits cimport LONG_MAX, LONG_MIN
+from libc.string cimport memcpy, strchr
+
+from challenge._core.budget cimport Progress
+from challenge._core.cell cimport PASS_CELL, cell_col, cell_row
+from challenge._core.status cimport (
+    ERROR_BOARD_SIZE, ERROR_DAMAGED_STORAGE, ERROR_NEWER_FORMAT, ERROR_OTHER_GAME, ILLEGAL_MOVE,
+)
+from challenge._core.storage cimport MEGABYTE, Frame, Settings
+from challenge._core.turn cimport settings_of, settings_status, turn_answer
+
+from challenge._core.types import PASS, StorageError
+
+# Far beyond any real search, and small enough that budgets can be scaled without overflow.
+cdef uint64_t MAX_EFFORT = 2 ** 48
+
+cdef list leases = []
+
+
+@cython.final
+cdef class Lease:
+    """Sole use of a caller's buffer, which cannot be resized or freed meanwhile."""
+
+    def __cinit__(self, storage):
+        self.acquire(storage)
+
+    def __enter__(self):
+        return self
+
+    def __exit__(self, *error):
+        self.release()
+
+    cdef int acquire(self, object storage) except -1:
+        cdef Lease other
+        try:
+            PyObject_GetBuffer(storage, &self.view, PyBUF_ANY_CONTIGUOUS | PyBUF_FORMAT)
+        except (TypeError, ValueError, BufferError) as error:
+            raise TypeError(
+                f"the storage must be a writable contiguous buffer, such as a bytearray: {error}"
+            ) from None
+        self.start, self.size = self.view.buf, self.view.len
+        try:
+            if self.view.readonly:
+                raise TypeError(f"the storage is a read-only {type(storage).__name__}")
+            if self.view.format != NULL and holds_objects(self.view.format):
+                raise TypeError("the storage must hold plain bytes, not Python objects")
+            if self.size < MEGABYTE:
+                raise StorageError(
+                    f"the storage has {self.size} bytes and needs at least {MEGABYTE}"
+                )
+            for other in leases:
+                if (<size_t>self.start < <size_t>other.start + other.size
+                        and <size_t>other.start < <size_t>self.start + self.size):
+                    raise StorageError("the storage is in use by another call")
+            leases.append(self)
+        except BaseException:
+            PyBuffer_Release(&self.view)
+            raise
+        self.held = True
+        return 0
+
+    cdef int release(self) except -1:
+        if self.held:
+            self.held = False
+            leases.remove(self)
+            PyBuffer_Release(&self.view)
+        return 0
+
+
+cdef bint holds_objects(const char *item_format) except -1:
+    # An O between colons is only part of a field's name.
+    return (strchr(item_format, c"O") != NULL
+            and b"O" in b"".join((<bytes>item_format).split(b":")[::2]))
+
+
+@cython.final
+cdef class Watcher:
+    """Runs signal handlers, and reports progress, on behalf of a search that has no GIL."""
+
+    def __cinit__(self, report=None):
+        self.watch = Watch(should_stop, <void *>self)
+        self.report = report
+
+    cdef int reraise(self) except -1:
+        error, self.error = self.error, None
+        if error is not None:
+            raise error
+        return 0
+
+
+cdef bint should_stop(void *owner, const Progress *progress) noexcept with gil:
+    cdef Watcher watcher = <Watcher>owner
+    try:
+        PyErr_CheckSignals()
+        if watcher.report is not None:
+            watcher.report(progress.nodes, progress.lower, progress.upper, move_of(progress.move))
+    except BaseException as error:
+        watcher.error = error
+        return True
+    return False
+
+
+cdef object move_of(int cell):
+    if cell < 0:
+        return None
+    return PASS if cell == PASS_CELL else (cell_row(cell), cell_col(cell))
+
+
+cdef long clamped(object number) except? -1:
+    """Any integer as a C long, so that a huge one is out of range like any other."""
+    cdef int overflow = 0
+    cdef long value = PyLong_AsLongAndOverflow(number, &overflow)
+    if overflow:
+        return LONG_MAX if overflow > 0 else LONG_MIN
+    return value
+
+
+cdef Effort effort_from(object seconds, object nodes) except *:
+    cdef Effort effort = Effort(0, 0)
+    if seconds is not None:
+        if not hasattr(seconds, "__float__"):
+            raise TypeError(f"seconds must be a number, not {type(seconds).__name__}")
+        if seconds != seconds or seconds <= 0:
+            raise ValueError(f"seconds must be above 0, not {seconds}")
+        effort.microseconds = max(1, round(min(seconds * 1000000, MAX_EFFORT)))
+    if nodes is not None:
+        if PyNumber_Index(nodes) < 1:
+            raise ValueError(f"nodes must be at least 1, not {nodes}")
+        effort.nodes = min(PyNumber_Index(nodes), MAX_EFFORT)
+    return effort
+
+
+cdef uint64_t seed_from(object seed) except? 0:
+    return PyNumber_Index(seed) & 0xFFFFFFFFFFFFFFFF
+
+
+cdef uint64_t count_from(object count, str name) except? 0:
+    if not 0 <= PyNumber_Index(count) <= MAX_EFFORT:
+        raise ValueError(f"{name} must be from 0 to 2**48, not {count}")
+    return PyNumber_Index(count)
+
+
+cdef object storage_error(int status):
+    if status == ERROR_OTHER_GAME:
+        return StorageError(
+            "privStorage does not hold this game: newGame must be true on the first call, "
+            "and the game, board size and side must stay the same after it"
+        )
+    if status == ERROR_NEWER_FORMAT:
+        return StorageError("privStorage was saved by a newer release, or is damaged")
+    if status == ERROR_DAMAGED_STORAGE:
+        return StorageError("privStorage is damaged: its header or its moves were changed")
+    return StorageError(f"storageSize must be at least {MEGABYTE}")
+
+
+cdef tuple call_entry(
+    Answer answer, Strategy strategy, str sizes, object size, object opp_row, object opp_col,
+    object storage, object storage_size, bint new_game, bint play_first,
+):
+    """The Python form of a prototype. `sizes` says in words which board sizes it plays."""
+    cdef Watcher watcher = Watcher.__new__(Watcher)
+    cdef Call call = Call(
+        strategy, clamped(size), clamped(opp_row), clamped(opp_col),
+        NULL, clamped(storage_size), new_game, play_first, &watcher.watch,
+    )
+    cdef Lease lease = Lease.__new__(Lease, storage)
+    cdef long row = 0, col = 0
+    cdef int result
+    try:
+        if call.storage_size > <long>lease.size:
+            raise StorageError(
+                f"storageSize is {storage_size}, but privStorage has {lease.size} bytes"
+            )
+        call.storage = lease.start
+        with nogil:
+            result = answer(&call)
+    finally:
+        lease.release()
+    watcher.reraise()
+    if result == ERROR_BOARD_SIZE:
+        raise ValueError(f"boardSize must be {sizes}, not {size}")
+    if result < ILLEGAL_MOVE:
+        raise storage_error(result)
+    return <bint>turn_answer(result, &row, &col), row, col
+
+
+def configure(privStorage, *, seconds=None, nodes=None, seed=0):
+    """Set the effort and the seed of the entry that will play in `privStorage`.
+
+    `seconds` is CPU time for the whole game and `nodes` a count for each move; with both,
+    a move stops at whichever comes first. With neither, the default effort applies.
+    """
+    cdef Settings found
+    cdef Settings settings = settings_of(effort_from(seconds, nodes), seed_from(seed))
+    cdef Lease lease = Lease(privStorage)
+    with lease:
+        memcpy(&found, lease.start, sizeof(Settings))
+        if settings_status(&found) == ERROR_NEWER_FORMAT:
+            raise storage_error(ERROR_NEWER_FORMAT)
+        memcpy(lease.start, &settings, sizeof(Settings))
+
+
+def frame_map():
+    """(offset, bytes, name) for each field that all games share, as the compiler lays them out."""
+    cdef Frame frame
+    cdef size_t base = <size_t>&frame
+    fields = [
+        ("magic", <size_t>&frame.header.settings.magic),
+        ("format", <size_t>&frame.header.settings.format),
+        ("nodes", <size_t>&frame.header.settings.nodes),
+        ("microseconds", <size_t>&frame.header.settings.microseconds),
+        ("seed", <size_t>&frame.header.settings.seed),
+        ("settings checksum", <size_t>&frame.header.settings.checksum),
+        ("game", <size_t>&frame.header.record.game),
+        ("side", <size_t>&frame.header.record.side),
+        ("rows", <size_t>&frame.header.record.rows),
+        ("cols", <size_t>&frame.header.record.cols),
+        ("variant", <size_t>&frame.header.record.variant),
+        ("move count", <size_t>&frame.header.record.move_count),
+        ("spent", <size_t>&frame.header.record.spent),
+        ("record checksum", <size_t>&frame.header.record.checksum),
+        ("moves", <size_t>&frame.moves),
+        ("snapshot", <size_t>&frame.snapshot),
+        ("label", <size_t>&frame.label),
+    ]
+    ends = [address for _, address in fields[1:]] + [base + sizeof(Frame)]
+    return [(start - base, end - start, name) for (name, start), end in zip(fields, ends)]

@@ -1,0 +1,29 @@
+# A cell is row * 64 + column on every size of board. Saved games hold moves in this form.
+
+cdef enum:
+    MAX_SIZE = 64
+    MAX_CELLS = 4096
+    PASS_CELL = 4096   # the move (-1, -1)
+    NO_CELL = 4097     # anything else that is not on the board
+
+
+cdef inline int cell_at(int row, int col) noexcept nogil:
+    return row << 6 | col
+
+
+cdef inline int cell_row(int cell) noexcept nogil:
+    return cell >> 6
+
+
+cdef inline int cell_col(int cell) noexcept nogil:
+    return cell & 63
+
+
+cdef inline bint cell_is_on_board(int cell, int size) noexcept nogil:
+    return cell >= 0 and cell_row(cell) < size and cell_col(cell) < size
+
+
+cdef inline int cell_from_move(long row, long col, int size) noexcept nogil:
+    if 0 <= row < size and 0 <= col < size:
+        return cell_at(<int>row, <int>col)
+    return PASS_CELL if row == -1 and col == -1 else NO_CELL

@@ -1,0 +1,63 @@
+"""The values and errors that all games share."""
+
+from __future__ import annotations
+
+import enum
+from dataclasses import dataclass
+from typing import Final
+
+Move = tuple[int, int]
+
+PASS: Final[Move] = (-1, -1)
+MEGABYTE: Final = 1_048_576
+
+
+class Side(enum.IntEnum):
+    """A player, by who moves first."""
+
+    __module__ = "challenge"
+
+    FIRST = 0
+    SECOND = 1
+
+    @property
+    def opponent(self) -> Side:
+        return Side(1 - self)
+
+
+class IllegalMoveError(ValueError):
+    """The rules do not allow this move here."""
+
+    __module__ = "challenge"
+
+
+class StorageError(ValueError):
+    """The storage is too short, in use or damaged, or holds another game."""
+
+    __module__ = "challenge"
+
+
+@dataclass(frozen=True)
+class Solution:
+    """The exact value of a position, for the side to move."""
+
+    __module__ = "challenge"
+
+    score: int
+    move: Move | None
+    """A move that reaches the score; None when the game is over."""
+    nodes: int
+    line: tuple[Move, ...] = ()
+    """Best play for both sides from `move` on, as far as the game's solver gives it."""
+
+
+@dataclass(frozen=True)
+class SolveProgress:
+    """What a solver has found so far: the score lies from `lower` to `upper`."""
+
+    __module__ = "challenge"
+
+    nodes: int
+    lower: int
+    upper: int
+    move: Move | None

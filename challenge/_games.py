@@ -1,0 +1,6 @@
+"""The table of games. A new game adds its folder and one line here."""
+
+from challenge._core.game import Game
+from challenge.othello import _game as othello
+
+GAMES: dict[str, Game] = {game.name: game for game in (othello.GAME,)}

@@ -1,0 +1,1 @@
+from challenge.othello._portable import *  # noqa: F403

@@ -1,0 +1,47 @@
+"""Othello as a contest: its scoring, and its line in the table of games."""
+
+from challenge._core.game import Game
+from challenge._core.notation import format_move, parse_move
+from challenge._core.types import Side
+from challenge.othello._board import Board
+from challenge.othello._engine import best_move, solve
+from challenge.othello._kernel import kernel
+
+_SECONDS_PER_DISC = 30
+
+
+def score(margin: int, seconds: float, size: int) -> float:
+    """A player's 1997 score, from its own discs less the opponent's and its own seconds."""
+    return (margin - seconds / _SECONDS_PER_DISC) / size**2
+
+
+def _scores(
+    board: Board, seconds: tuple[float, float], forfeited: Side | None
+) -> tuple[float, float]:
+    black, white = board.discs()
+    lead = black - white
+    if forfeited is not None:
+        lead = board.size**2 * (-1 if forfeited == Side.FIRST else 1)
+    return score(lead, seconds[0], board.size), score(-lead, seconds[1], board.size)
+
+
+GAME = Game(
+    name="othello",
+    prototype="Othello",
+    has_storage_size=True,
+    side_names=("Black", "White"),
+    board=Board,
+    board_sizes=range(4, 65, 2),
+    entry_sizes=range(8, 65, 2),
+    tournament_sizes=(8, 12),
+    entries={
+        "random": kernel.random_entry,
+        "greedy": kernel.greedy_entry,
+        "engine": kernel.Othello,
+    },
+    scores=_scores,
+    best_move=best_move,
+    solve=solve,
+    format_move=format_move,
+    parse_move=parse_move,
+)

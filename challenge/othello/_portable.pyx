@@ -1,0 +1,3 @@
+"""The Othello kernel for any processor."""
+
+include "_kernel.pxi"

@@ -1,0 +1,73 @@
+# The rules on 8 x 8, with one word for each side. Square row * 8 + col is that bit:
+#
+#      0  1  2 ...  7        A step east is << 1, south << 8,
+#      8  9 10 ... 15        south-west << 7 and south-east << 9.
+#      :              :      The four lanes of a Quad follow these four lines at once.
+#     56 57 58 ... 63
+
+from libc.stdint cimport uint64_t
+
+from challenge._core.bits cimport Quad, quad_all, quad_is_zero, quad_of, quad_union
+from challenge._core.cell cimport cell_at, cell_col, cell_row
+
+
+cdef inline int square_of(int cell) noexcept nogil:
+    return cell_row(cell) * 8 + cell_col(cell)
+
+
+cdef inline int cell_of_square(int square) noexcept nogil:
+    return cell_at(square >> 3, square & 7)
+
+
+cdef inline Quad word_steps() noexcept nogil:
+    return quad_of(1, 8, 7, 9)
+
+
+cdef inline uint64_t word_inner_columns() noexcept nogil:
+    """Only here can a disc flip along a row or diagonal; the mask also stops a shift wrapping."""
+    return 0x7E7E7E7E7E7E7E7EULL
+
+
+cdef inline Quad word_flippable(uint64_t discs) noexcept nogil:
+    cdef uint64_t inner = word_inner_columns()
+    return quad_all(discs) & quad_of(inner, ~(<uint64_t>0), inner, inner)
+
+
+cdef inline Quad runs_up(Quad origin, Quad discs, Quad step) noexcept nogil:
+    """The unbroken runs of `discs` that start one step above `origin`: 1, 2, 4, then 6 long."""
+    cdef Quad pairs = discs & discs << step
+    cdef Quad run = discs & origin << step
+    run |= discs & run << step
+    run |= pairs & run << (step + step)
+    return run | pairs & run << (step + step)
+
+
+cdef inline Quad runs_down(Quad origin, Quad discs, Quad step) noexcept nogil:
+    cdef Quad pairs = (discs & discs << step) >> step
+    cdef Quad run = discs & origin >> step
+    run |= discs & run >> step
+    run |= pairs & run >> (step + step)
+    return run | pairs & run >> (step + step)
+
+
+cdef inline Quad lines_reach(Quad mine, Quad theirs, Quad step) noexcept nogil:
+    """The squares just beyond each run of theirs that starts at a disc of mine."""
+    return runs_up(mine, theirs, step) << step | runs_down(mine, theirs, step) >> step
+
+
+cdef inline Quad lines_flip(Quad move, Quad mine, Quad theirs, Quad step) noexcept nogil:
+    """The runs of theirs that start at the move and end at a disc of mine."""
+    cdef Quad up = runs_up(move, theirs, step), down = runs_down(move, theirs, step)
+    return up & ~quad_is_zero(up << step & mine) | down & ~quad_is_zero(down >> step & mine)
+
+
+cdef inline uint64_t word_moves(uint64_t mine, uint64_t theirs) noexcept nogil:
+    cdef Quad reach = lines_reach(quad_all(mine), word_flippable(theirs), word_steps())
+    return quad_union(reach) & ~(mine | theirs)
+
+
+cdef inline uint64_t word_flips(uint64_t mine, uint64_t theirs, uint64_t move) noexcept nogil:
+    """The discs that turn when mine plays the empty square `move`, a single bit; 0 if illegal."""
+    return quad_union(
+        lines_flip(quad_all(move), quad_all(mine), word_flippable(theirs), word_steps())
+    )

@@ -1,0 +1,13 @@
+# The contest prototypes, for `from challenge.prototypes cimport Othello`.
+#
+# True means that *moveRow and *moveCol hold a move. False leaves one of the codes below in both.
+
+from challenge._core.status cimport (
+    ERROR_BOARD_SIZE, ERROR_DAMAGED_STORAGE, ERROR_NEWER_FORMAT, ERROR_OTHER_GAME,
+    ERROR_SHORT_STORAGE, ILLEGAL_MOVE, Boolean,
+)
+
+
+cdef Boolean Othello(long boardSize, long oppRow, long oppCol, long *moveRow, long *moveCol,
+                     void *privStorage, long storageSize, Boolean newGame,
+                     Boolean playBlack) noexcept nogil

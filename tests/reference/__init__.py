@@ -1,0 +1,1 @@
+"""The rules again, in plain and slow Python, to hold the kernels against."""

@@ -1,0 +1,200 @@
+"""The protocol that every game's Board keeps."""
+
+import copy
+import importlib
+import math
+import pickle
+import random
+import xml.etree.ElementTree as ElementTree
+
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from challenge import PASS, IllegalMoveError, Side
+from challenge._games import GAMES
+from tests.reference.counting import perft, playout_odds, random_game
+from tests.support import random_position
+
+EVERY_SIZE = [(game.name, size) for game in GAMES.values() for size in game.board_sizes]
+
+
+def reference_of(game, board):
+    owners = {cell: int(side) for side in Side for cell in board.cells(side)}
+    module = importlib.import_module(f"tests.reference.{game.name}")
+    return module.Board(board.size, owners, int(board.turn))
+
+
+@pytest.mark.parametrize(("name", "size"), EVERY_SIZE)
+@settings(max_examples=4)
+@given(seed=st.integers(0, 2**32), filled=st.floats(0, 1.1))
+def test_rules_agree_with_the_reference(name, size, seed, filled):
+    game, rng = GAMES[name], random.Random(seed)
+    board = random_position(game.board(size), int(filled * size * size), seed)
+    reference = reference_of(game, board)
+    for _ in range(max(2, 1200 // size**2)):
+        moves = reference.legal_moves()
+        assert board.legal_moves() == moves
+        assert board.is_over() == (not moves)
+        if not moves:
+            assert board.winner() == reference.winner()
+            break
+        move = rng.choice(moves)
+        board.push(move)
+        reference.push(move)
+        assert board.turn == reference.turn
+        assert [board.cells(side) for side in Side] == [reference.cells(side) for side in Side]
+
+
+@pytest.mark.parametrize("size", [4, 8, 10, 22])
+def test_pop_restores_every_position(game, size):
+    board, rng, past = game.board(size), random.Random(size), []
+    while moves := board.legal_moves():
+        assert board.winner() is None
+        past.append((board.copy(), rng.choice(moves)))
+        board.push(past[-1][1])
+    assert board.moves == [move for _, move in past]
+    assert board.root() == game.board(size)
+    for before, move in reversed(past):
+        assert board.pop() == move
+        assert board == before
+        assert board.legal_moves() == before.legal_moves()
+    with pytest.raises(IndexError, match="no move"):
+        board.pop()
+
+
+@pytest.mark.parametrize("size", [8, 10])
+@pytest.mark.parametrize("plies", [0, 30, 200])
+def test_only_legal_moves_can_be_pushed(game, size, plies):
+    board = random_position(game.board(size), plies, seed=1)
+    before, legal = board.copy(), board.legal_moves()
+    places = [*range(-2, size + 2), 64, 2**32 + 2, 2**80]
+    for move in ((row, col) for row in places for col in places):
+        if move not in legal:
+            with pytest.raises(IllegalMoveError):
+                board.push(move)
+    assert board == before
+    assert board.moves == before.moves
+
+
+@pytest.mark.parametrize("move", [None, 3, "a1", (1,), (1, 2, 3), (2.0, 3.0)])
+def test_a_move_must_be_a_pair_of_integers(game, move):
+    with pytest.raises(TypeError, match="pair of integers"):
+        game.board(8).push(move)
+
+
+@pytest.mark.parametrize("cell", [PASS, (8, 0), (0, -1)])
+def test_reading_off_the_board(game, cell):
+    with pytest.raises(IndexError, match="off the 8x8 board"):
+        game.board(8)[cell]
+
+
+@pytest.mark.parametrize("size", [-8, 0, 1, 66, 2**32 + 8, 2**70])
+def test_a_size_out_of_range(game, size):
+    with pytest.raises(ValueError, match=f"not {size}"):
+        game.board(size)
+
+
+@pytest.mark.parametrize(("size", "plies", "depth"), [(4, 0, 3), (4, 7, 6), (8, 20, 2), (10, 9, 2)])
+def test_perft_agrees_with_the_reference(game, size, plies, depth):
+    board = random_position(game.board(size), plies, seed=2)
+    for level in range(depth + 1):
+        assert board.perft(level) == perft(reference_of(game, board), level)
+    with pytest.raises(ValueError, match="depth"):
+        board.perft(-1)
+    assert board.perft(10**6) == 0
+
+
+def open_ending(game, size):
+    """A position a few moves from the end, whose result under random play is in doubt."""
+    for seed in range(1000):
+        board = random_game(game.board(size), random.Random(seed))
+        if len(board.moves) < size * size - 5:
+            continue
+        while len(board.moves) > size * size - 5 - 4 * (game.name == "othello"):
+            board.pop()
+        odds = playout_odds(reference_of(game, board))
+        if max(odds) < 0.9:
+            return board, odds
+    raise AssertionError("no open ending found")
+
+
+@pytest.mark.parametrize("size", [4, 8, 10])
+def test_playouts_have_the_exact_odds(game, size):
+    board, odds = open_ending(game, size)
+    games = 100_003
+    tally = board.playouts(games, seed=5)
+    assert sum(tally) == games
+    for count, chance in zip(tally, odds, strict=True):
+        assert abs(count - games * chance) <= 4.5 * math.sqrt(games * chance * (1 - chance))
+
+
+def test_playouts_follow_the_seed(game):
+    board = game.board(8)
+    assert board.playouts(999, seed=1) == board.playouts(999, seed=1)
+    assert len({board.playouts(999, seed=seed) for seed in range(5)}) > 2
+    assert board.playouts(0) == (0, 0, 0)
+    assert board == game.board(8)
+    with pytest.raises(ValueError, match="count"):
+        board.playouts(-1)
+
+
+def test_playouts_of_a_finished_game(game):
+    board = random_game(game.board(8), random.Random(3))
+    assert board.playouts(7)[board.winner()] == 7
+
+
+@pytest.mark.parametrize(
+    "clone", [copy.copy, copy.deepcopy, lambda board: pickle.loads(pickle.dumps(board))]
+)
+def test_copies_are_equal_and_independent(game, clone):
+    played = random_position(game.board(10), 9, seed=4)
+    start = game.board.from_cells(10, played.cells(0), played.cells(1), played.turn)
+    board = random_position(start.copy(), 6, seed=4)
+    twin = clone(board)
+    assert type(twin) is game.board
+    assert (twin, twin.moves, twin.root()) == (board, board.moves, start)
+    twin.pop()
+    assert twin != board
+
+
+def test_a_pickle_names_only_the_public_class(game):
+    data = pickle.dumps(random_position(game.board(8), 5, seed=0), protocol=0)
+    assert [line for line in data.split(b"\n") if b"challenge" in line] == [
+        f"cchallenge.{game.name}".encode()
+    ]
+
+
+def test_a_pickle_from_a_later_release_is_refused(game):
+    with pytest.raises(ValueError, match="newer release"):
+        game.board(8).__setstate__({"format": 2})
+
+
+def test_set_up_cells_are_checked(game):
+    with pytest.raises(ValueError, match="off the 4x4 board"):
+        game.board.from_cells(4, [(4, 0)], [])
+    with pytest.raises(ValueError, match="twice"):
+        game.board.from_cells(4, [(1, 0)], [(1, 0)])
+
+
+def test_boards_of_different_kinds_differ(game):
+    empty = game.board.from_cells(8, [], [])
+    for other in GAMES.values():
+        assert (empty == other.board.from_cells(8, [], [])) == (other is game)
+    assert empty != game.board.from_cells(8, [], [], Side.SECOND)
+    assert empty != game.board.from_cells(10, [], [])
+
+
+def test_the_picture_has_a_circle_for_each_piece(game):
+    board = random_position(game.board(8), 7, seed=0)
+    groups = ElementTree.fromstring(board._repr_svg_()).findall("{*}g[@stroke='#111']")
+    assert [len(group) for group in groups] == [len(board.cells(side)) for side in Side]
+
+
+def test_move_names_read_back(game):
+    for move in [(0, 0), (8, 8), (9, 25), (63, 26), (30, 63)]:
+        assert game.parse_move(game.format_move(move).upper(), 64) == move
+    assert [game.format_move((0, col)) for col in (8, 25, 26, 63)] == ["i1", "z1", "aa1", "bl1"]
+    for text in ["", "a0", "i1", "a9", "1a", "a1b"]:
+        with pytest.raises(ValueError, match=r"not a move|off the"):
+            game.parse_move(text, 8)

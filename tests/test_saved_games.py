@@ -1,0 +1,113 @@
+"""bytes(privStorage) is a saved game, and damage to it does no harm."""
+
+import pickle
+import random
+import subprocess
+import sys
+
+import pytest
+
+from challenge import MEGABYTE, Side, StorageError, configure
+from challenge._core.boundary import frame_map
+from tests.support import ROOT, ask, new_storage, play_on
+
+FIELDS = {name: slice(offset, offset + size) for offset, size, name in frame_map()}
+WORKSPACE = FIELDS["label"].stop
+GUARD = 4096
+
+
+def game_in_progress(game, size, plies=14, nodes=400):
+    storages = [new_storage(nodes=nodes, seed=3) for _ in Side]
+    return play_on(game, game.board(size), [game.entries["engine"]] * 2, storages, plies), storages
+
+
+def finish(game, board, storages):
+    return play_on(game, board.copy(), [game.entries["engine"]] * 2, storages).moves
+
+
+@pytest.mark.parametrize("size", [8, 12])
+@pytest.mark.parametrize("offset", [0, 1, 5])
+def test_a_copy_at_any_address_plays_the_same_moves(game, size, offset):
+    board, storages = game_in_progress(game, size)
+    copies = [memoryview(bytearray(offset) + storage)[offset:] for storage in storages]
+    assert finish(game, board, copies) == finish(game, board, storages)
+
+
+def test_a_copy_plays_on_in_another_process(game):
+    board, storages = game_in_progress(game, 10)
+    program = (
+        "import pickle, sys; from challenge._games import GAMES;"
+        "from tests.test_saved_games import finish;"
+        "name, board, storages = pickle.load(sys.stdin.buffer);"
+        "print(finish(GAMES[name], board, storages))"
+    )
+    saved = pickle.dumps((game.name, board, storages))
+    output = subprocess.check_output([sys.executable, "-c", program], input=saved, cwd=ROOT)
+    assert output.decode().strip() == str(finish(game, board, storages))
+
+
+@pytest.mark.parametrize("size", [8, 12])
+def test_the_header_and_the_moves_are_enough(game, size):
+    board, storages = game_in_progress(game, size)
+    kept = FIELDS["moves"].start + 2 * len(board.moves)
+    bare = [storage[:kept] + bytes(MEGABYTE - kept) for storage in storages]
+    assert len(finish(game, board, bare)) > len(board.moves)
+
+
+def test_any_change_to_the_header_or_the_moves_is_noticed(game):
+    board, storages = game_in_progress(game, 8)
+    storage = storages[board.turn]
+    for index in range(FIELDS["moves"].start + 2 * (len(board.moves) - 1)):
+        for mask in (0x01, 0x80):
+            storage[index] ^= mask
+            with pytest.raises(StorageError):
+                ask(game, game.entries["engine"], board, storage)
+            storage[index] ^= mask
+
+
+def test_a_later_format_is_refused_and_kept(game):
+    board, storages = game_in_progress(game, 8)
+    storage = storages[board.turn]
+    storage[FIELDS["format"]] = (2).to_bytes(4, "little")
+    before = bytes(storage)
+    with pytest.raises(StorageError, match="newer release"):
+        ask(game, game.entries["engine"], board, storage)
+    with pytest.raises(StorageError, match="newer release"):
+        configure(storage)
+    assert storage == before
+
+
+def damage_cache(storage, kind, rng):
+    if kind == "snapshot":
+        storage[FIELDS["snapshot"].start + rng.randrange(32)] ^= 1 << rng.randrange(8)
+    elif kind == "label":
+        storage[FIELDS["label"].start + rng.randrange(16)] = rng.randrange(256)
+    elif kind == "noise":
+        storage[WORKSPACE:] = rng.randbytes(MEGABYTE - WORKSPACE)
+    elif kind == "ones":
+        storage[WORKSPACE:] = b"\xff" * (MEGABYTE - WORKSPACE)
+    else:
+        for _ in range(3000):
+            place = WORKSPACE + int((MEGABYTE - WORKSPACE) * rng.random() ** 3)
+            storage[place] = rng.choice([0, 1, 255, rng.randrange(256)])
+
+
+@pytest.mark.parametrize("size", [8, 10, 24])
+@pytest.mark.parametrize("kind", ["snapshot", "label", "noise", "ones", "specks"])
+def test_a_damaged_cache_still_gives_legal_moves(game, size, kind):
+    rng = random.Random(f"{size} {kind}")
+    board, storages = game_in_progress(game, size, nodes=200)
+    guarded = [bytearray(GUARD) + storage + bytearray(GUARD) for storage in storages]
+    views = [memoryview(buffer)[GUARD:-GUARD] for buffer in guarded]
+    while not board.is_over():
+        for view in views:
+            damage_cache(view, kind, rng)
+        play_on(game, board, [game.entries["engine"]] * 2, views, plies=size * size // 12)
+    for buffer in guarded:
+        assert buffer[:GUARD] == buffer[-GUARD:] == bytes(GUARD)
+
+
+def test_a_new_game_may_start_in_garbage(game):
+    storage = bytearray(random.Random(0).randbytes(MEGABYTE))
+    board, engine = game.board(8), game.entries["engine"]
+    assert ask(game, engine, board, storage) == ask(game, engine, board, new_storage())
