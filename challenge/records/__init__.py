@@ -1,0 +1,1 @@
+"""Game records: SGF for every game, and transcripts, OBF and GGF for Othello."""
