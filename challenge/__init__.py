@@ -6,6 +6,7 @@ from pathlib import Path as _Path
 from challenge._core.dispatch import KERNEL
 
 # isort: split
+from challenge import hex as hex
 from challenge import othello as othello
 from challenge._core.boundary import configure
 from challenge._core.types import (
@@ -17,6 +18,7 @@ from challenge._core.types import (
     SolveProgress,
     StorageError,
 )
+from challenge.hex import Hex
 from challenge.othello import Othello
 
 __version__ = "0.1.0"
@@ -26,6 +28,7 @@ __all__ = [
     "KERNEL",
     "MEGABYTE",
     "PASS",
+    "Hex",
     "IllegalMoveError",
     "Othello",
     "Side",

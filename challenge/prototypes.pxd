@@ -11,3 +11,6 @@ from challenge._core.status cimport (
 cdef Boolean Othello(long boardSize, long oppRow, long oppCol, long *moveRow, long *moveCol,
                      void *privStorage, long storageSize, Boolean newGame,
                      Boolean playBlack) noexcept nogil
+
+cdef Boolean Hex(long boardSize, long oppRow, long oppCol, long *moveRow, long *moveCol,
+                 void *privStorage, Boolean newGame, Boolean playFirst) noexcept nogil

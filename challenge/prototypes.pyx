@@ -2,13 +2,18 @@
 
 from cpython.pycapsule cimport PyCapsule_GetPointer
 
+from challenge.hex._kernel import kernel as _hex
 from challenge.othello._kernel import kernel as _othello
 
 ctypedef Boolean (*OthelloEntry)(
     long, long, long, long *, long *, void *, long, Boolean, Boolean
 ) noexcept nogil
+ctypedef Boolean (*HexEntry)(
+    long, long, long, long *, long *, void *, Boolean, Boolean
+) noexcept nogil
 
 cdef OthelloEntry othello_entry = <OthelloEntry>PyCapsule_GetPointer(_othello.PROTOTYPE, "Othello")
+cdef HexEntry hex_entry = <HexEntry>PyCapsule_GetPointer(_hex.PROTOTYPE, "Hex")
 
 
 cdef Boolean Othello(long boardSize, long oppRow, long oppCol, long *moveRow, long *moveCol,
@@ -16,3 +21,8 @@ cdef Boolean Othello(long boardSize, long oppRow, long oppCol, long *moveRow, lo
                      Boolean playBlack) noexcept nogil:
     return othello_entry(boardSize, oppRow, oppCol, moveRow, moveCol,
                          privStorage, storageSize, newGame, playBlack)
+
+
+cdef Boolean Hex(long boardSize, long oppRow, long oppCol, long *moveRow, long *moveCol,
+                 void *privStorage, Boolean newGame, Boolean playFirst) noexcept nogil:
+    return hex_entry(boardSize, oppRow, oppCol, moveRow, moveCol, privStorage, newGame, playFirst)

@@ -1,0 +1,1 @@
+from challenge.hex._portable import *  # noqa: F403

@@ -1,0 +1,19 @@
+"""The Hex board for Python programs."""
+
+from challenge._core.board import BaseBoard
+from challenge._core.drawing import board_text
+from challenge.hex._drawing import board_svg
+from challenge.hex._kernel import kernel
+
+
+class Board(kernel.Rules, BaseBoard):
+    """A Hex game on a board from 2x2 to 64x64. V moves first, and joins top and bottom."""
+
+    __module__ = "challenge.hex"
+    __slots__ = ()
+
+    def __str__(self) -> str:
+        return board_text(self, "VH", slanted=True)
+
+    def _repr_svg_(self) -> str:
+        return board_svg(self)

@@ -1,0 +1,34 @@
+# The 1997 prototype. _core/entry.pxi holds the steps, which all games share.
+
+from challenge._core.cell cimport MAX_SIZE
+from challenge._core.status cimport Boolean
+from challenge._core.storage cimport GAME_HEX, MEGABYTE
+from challenge._core.turn cimport STRATEGY_ENGINE, Call, turn_answer
+from challenge.hex._baselines cimport greedy_move, random_move
+from challenge.hex._rules cimport (
+    Position, position_bytes, position_hash, position_is_over, position_is_sound, position_start,
+    position_try,
+)
+from challenge.hex._search cimport engine_move, plan_effort
+
+
+cdef enum:
+    GAME_ID = GAME_HEX
+    SNAPSHOT_LAYOUT = 1   # raise it when Position changes
+
+
+cdef inline bint is_entry_size(long size) noexcept nogil:
+    return 8 <= size <= MAX_SIZE
+
+
+include "../_core/entry.pxi"
+
+
+cdef inline Boolean hex_entry(
+    long boardSize, long oppRow, long oppCol, long *moveRow, long *moveCol,
+    void *privStorage, Boolean newGame, Boolean playFirst,
+) noexcept nogil:
+    cdef Call call = Call(
+        STRATEGY_ENGINE, boardSize, oppRow, oppCol, privStorage, MEGABYTE, newGame, playFirst, NULL,
+    )
+    return turn_answer(answer_call(&call), moveRow, moveCol)

@@ -1,0 +1,3 @@
+"""The Hex kernel for any processor."""
+
+include "_kernel.pxi"
