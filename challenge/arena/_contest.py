@@ -1,0 +1,127 @@
+"""The terms of a contest, and the schedule that follows from them."""
+
+from __future__ import annotations
+
+import hashlib
+import itertools
+import json
+from collections.abc import Iterator
+from dataclasses import asdict, dataclass
+from functools import cached_property
+from typing import Any
+
+from challenge._core.types import Move
+from challenge.arena._sprt import Sprt
+from challenge.arena._stored import number, typed
+
+
+@dataclass(frozen=True)
+class Entrant:
+    name: str
+    spec: str
+    """The entry as it was given."""
+    digest: str
+    """Changes whenever what plays does, and not when its file is only moved."""
+
+
+@dataclass(frozen=True)
+class Pairing:
+    """One game of the schedule."""
+
+    number: int
+    round: int
+    size: int
+    first: str
+    second: str
+
+
+@dataclass(frozen=True)
+class Contest:
+    """All that decides the games. How and where they run is not part of it."""
+
+    game: str
+    entries: tuple[Entrant, ...]
+    sizes: tuple[int, ...]
+    rounds: int
+    seed: int
+    time_limit: float | None
+    storage: int
+    memory: int
+    gauntlet: bool
+    sprt: Sprt | None
+    opening_plies: int
+    openings: tuple[tuple[Move, ...], ...]
+
+    @cached_property
+    def names(self) -> tuple[str, ...]:
+        return tuple(entry.name for entry in self.entries)
+
+    @cached_property
+    def _round(self) -> list[tuple[int, str, str]]:
+        """A round's games, in pairs with the colours swapped."""
+        pairs = list(itertools.combinations(self.names, 2))
+        if self.gauntlet:
+            pairs = pairs[: len(self.names) - 1]
+        return [
+            game
+            for size in self.sizes
+            for one, other in pairs
+            for game in ((size, one, other), (size, other, one))
+        ]
+
+    @property
+    def games_per_round(self) -> int:
+        return len(self._round)
+
+    @property
+    def game_count(self) -> int:
+        return self.rounds * self.games_per_round
+
+    def pairing(self, number: int) -> Pairing:
+        """The game with this number, counted from 1."""
+        if not 1 <= number <= self.game_count:
+            raise ValueError(f"the schedule has no game {number}")
+        rounds_before, index = divmod(number - 1, self.games_per_round)
+        return Pairing(number, rounds_before + 1, *self._round[index])
+
+    def schedule(self) -> Iterator[Pairing]:
+        return map(self.pairing, range(1, self.game_count + 1))
+
+    def seed_for(self, *purpose: object) -> int:
+        """A seed of 31 bits, which any engine takes, and never 0, which to some means the clock."""
+        digest = hashlib.sha256(json.dumps([self.seed, *purpose]).encode()).digest()
+        return int.from_bytes(digest[:8], "big") % (2**31 - 1) + 1
+
+    def to_json(self) -> dict[str, Any]:
+        plain: dict[str, Any] = json.loads(json.dumps(asdict(self)))
+        return plain
+
+    @classmethod
+    def from_json(cls, data: dict[str, Any]) -> Contest:
+        sprt, time_limit = data["sprt"], data["time_limit"]
+        contest = cls(
+            game=typed(data["game"], str),
+            entries=tuple(
+                Entrant(*(typed(entry[key], str) for key in ("name", "spec", "digest")))
+                for entry in data["entries"]
+            ),
+            sizes=tuple(typed(size, int) for size in data["sizes"]),
+            rounds=typed(data["rounds"], int),
+            seed=typed(data["seed"], int),
+            time_limit=None if time_limit is None else number(time_limit),
+            storage=typed(data["storage"], int),
+            memory=typed(data["memory"], int),
+            gauntlet=typed(data["gauntlet"], bool),
+            sprt=None
+            if sprt is None
+            else Sprt(sprt["elo0"], sprt["elo1"], alpha=sprt["alpha"], beta=sprt["beta"]),
+            opening_plies=typed(data["opening_plies"], int),
+            openings=tuple(map(moves_from_json, data["openings"])),
+        )
+        if contest.game_count < 1 or len(set(contest.names)) < len(contest.names):
+            raise ValueError("a contest needs a round, a size and two entries with different names")
+        return contest
+
+
+def moves_from_json(moves: list[Any]) -> tuple[Move, ...]:
+    return tuple((typed(row, int), typed(col, int)) for row, col in moves)

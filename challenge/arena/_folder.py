@@ -1,0 +1,145 @@
+"""The results folder: the contest's terms, and a log that takes each game as it ends."""
+
+from __future__ import annotations
+
+import fcntl
+import json
+import os
+import threading
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import Any, BinaryIO
+
+from challenge import __version__
+from challenge.arena._contest import Contest
+from challenge.arena._game_result import GameResult, game_from_json
+from challenge.arena._ledger import Ledger
+from challenge.arena._results import TournamentResult
+from challenge.arena._stored import FORMAT, check_format, reading, typed, write_json
+
+CONTEST = "contest.json"
+GAMES = "games.jsonl"
+RESULTS = "results.json"
+REPORT = "report.html"
+LOCK = "lock"
+
+# A POSIX lock is not inherited by forked workers, but neither does it keep out other threads.
+_locked_here: set[Path] = set()
+_locking = threading.Lock()
+
+
+def load(path: str | os.PathLike[str]) -> TournamentResult:
+    """Read a results folder, finished or not, or a file that holds the output of `--json`."""
+    path = Path(path)
+    if not path.is_dir():
+        with reading(path):
+            return TournamentResult.from_json(json.loads(path.read_bytes()))
+    if not (path / CONTEST).exists():
+        raise ValueError(f"{path} is not a results folder: it has no {CONTEST}")
+    contest, started = _read_contest(path)
+    return TournamentResult(_read_games(path, contest)[0], started)
+
+
+class GameLog:
+    """A folder that is open for a run, with the games that earlier runs finished."""
+
+    def __init__(self, file: BinaryIO, ledger: Ledger, started: str) -> None:
+        self._file = file
+        self.ledger = ledger
+        self.started = started
+
+    def append(self, games: list[GameResult]) -> None:
+        for game in games:
+            record = game.to_json()
+            del record["repeat"]  # It depends on games that may still be running.
+            self._file.write(json.dumps(record, separators=(",", ":")).encode() + b"\n")
+        self._file.flush()
+        os.fsync(self._file.fileno())
+
+
+@contextmanager
+def open_log(folder: Path, contest: Contest, now: str) -> Iterator[GameLog]:
+    """Start the contest in this folder, or go on with it."""
+    if folder.exists() and not folder.is_dir():
+        raise ValueError(f"{folder} is a file, not a folder for results")
+    folder.mkdir(parents=True, exist_ok=True)
+    with locked(folder):
+        if not (folder / CONTEST).exists():
+            for name in (GAMES, RESULTS, REPORT):
+                if (folder / name).exists():
+                    raise ValueError(f"{folder} has a {name} but no {CONTEST}: use another folder")
+            header = {"format": FORMAT, "release": __version__, "started": now}
+            write_json(folder / CONTEST, header | contest.to_json())
+        stored, started = _read_contest(folder)
+        if difference := _difference(stored, contest):
+            raise ValueError(
+                f"{folder} holds a different contest ({difference}): use another folder"
+            )
+        ledger, whole = _read_games(folder, stored)
+        with (folder / GAMES).open("ab") as file:
+            file.truncate(len(whole))
+            if whole and not whole.endswith(b"\n"):
+                file.write(b"\n")
+            yield GameLog(file, ledger, started)
+
+
+@contextmanager
+def locked(folder: Path) -> Iterator[None]:
+    """Sole use of a folder. The system lifts the lock when its holder dies, however that is."""
+    in_use = ValueError(f"{folder} is in use by a tournament that is still running")
+    key = folder.resolve()
+    with _locking:
+        if key in _locked_here:
+            raise in_use
+        _locked_here.add(key)
+    try:
+        with (folder / LOCK).open("ab") as file:
+            try:
+                fcntl.lockf(file, fcntl.LOCK_EX | fcntl.LOCK_NB)
+            except (BlockingIOError, PermissionError):
+                raise in_use from None
+            yield
+    finally:
+        _locked_here.remove(key)
+
+
+def _read_contest(folder: Path) -> tuple[Contest, str]:
+    with reading(folder / CONTEST):
+        data = json.loads((folder / CONTEST).read_bytes())
+        check_format(data)
+        return Contest.from_json(data), typed(data["started"], str)
+
+
+def _read_games(folder: Path, contest: Contest) -> tuple[Ledger, bytes]:
+    """The games, and the log's bytes without a torn last line."""
+    path = folder / GAMES
+    ledger = Ledger(contest)
+    log = path.read_bytes() if path.exists() else b""
+    lines = log.rstrip().splitlines(keepends=True)
+    for index, line in enumerate(lines, 1):
+        if not line.strip():
+            continue
+        with reading(f"{path}, line {index}"):
+            try:
+                record = json.loads(line)
+            except ValueError:
+                # A write that was cut short leaves the start of a record, or zeros.
+                if index == len(lines) and line.startswith((b"{", b"\0")):
+                    return ledger, b"".join(lines[:-1])
+                raise ValueError("this is not a game; delete the line to play it again") from None
+            ledger.add(game_from_json(record))
+    return ledger, log
+
+
+def _difference(stored: Contest, wanted: Contest) -> str | None:
+    if stored.game == wanted.game and stored.names == wanted.names:
+        for old, new in zip(stored.entries, wanted.entries, strict=True):
+            if old.digest != new.digest:
+                return f"the entry {old.name} has changed"
+    old_terms: dict[str, Any] = stored.to_json() | {"entries": ", ".join(stored.names)}
+    new_terms: dict[str, Any] = wanted.to_json() | {"entries": ", ".join(wanted.names)}
+    for term, old_value in old_terms.items():
+        if old_value != new_terms[term]:
+            return f"{term}: {old_value!s:.80} there, {new_terms[term]!s:.80} here"
+    return None

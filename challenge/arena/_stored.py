@@ -1,0 +1,51 @@
+"""What all the stored JSON shares: its version, and checks on values read back."""
+
+import json
+import math
+import os
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import Any, TypeVar
+
+FORMAT = 1
+
+_T = TypeVar("_T")
+
+
+def typed(value: object, kind: type[_T]) -> _T:
+    if type(value) is not kind:
+        raise ValueError(f"expected {kind.__name__}, found {value!r:.40}")
+    return value
+
+
+def number(value: object) -> float:
+    if isinstance(value, bool) or not isinstance(value, int | float) or not math.isfinite(value):
+        raise ValueError(f"expected a number, found {value!r:.40}")
+    return float(value)
+
+
+def check_format(data: dict[str, Any]) -> None:
+    if typed(typed(data, dict)["format"], int) > FORMAT:
+        raise ValueError(f"format {data['format']} is from a newer release of challenge")
+
+
+@contextmanager
+def reading(place: object) -> Iterator[None]:
+    """Turn whatever ill-formed JSON causes into a ValueError that names its place."""
+    try:
+        yield
+    except KeyError as error:
+        raise ValueError(f"{place}: the key {error} is missing") from None
+    except (ValueError, TypeError, OverflowError, RecursionError) as error:
+        raise ValueError(f"{place}: {error}") from None
+
+
+def write_json(path: Path, data: object) -> None:
+    """Replace the file in one step, so that a crash leaves the old one or the new one."""
+    draft = path.with_name(f".{path.name}.{os.getpid()}")
+    with draft.open("w", encoding="ascii") as file:
+        file.write(json.dumps(data) + "\n")
+        file.flush()
+        os.fsync(file.fileno())
+    draft.replace(path)
