@@ -20,6 +20,7 @@ from challenge._core.types import (
 )
 from challenge.hex import Hex
 from challenge.othello import Othello
+from challenge.records import load, save
 
 __version__ = "0.1.0"
 
@@ -37,6 +38,8 @@ __all__ = [
     "StorageError",
     "configure",
     "get_include",
+    "load",
+    "save",
 ]
 
 

@@ -8,8 +8,9 @@ from types import ModuleType
 from typing import NoReturn
 
 from challenge import __version__
+from challenge._cli import show
 
-_SUBCOMMANDS: tuple[ModuleType, ...] = ()
+_SUBCOMMANDS: tuple[ModuleType, ...] = (show,)
 
 
 class _Parser(argparse.ArgumentParser):

@@ -1,9 +1,10 @@
-"""Text files as people have them, whatever system saved them."""
+"""Reading text files whatever system saved them, and writing them whole or not at all."""
 
 from __future__ import annotations
 
 import codecs
 import os
+import stat
 import sys
 from collections.abc import Iterable
 from pathlib import Path
@@ -79,3 +80,37 @@ def _first_that_fits(data: bytes, encodings: Iterable[str]) -> str:
         except (ValueError, LookupError):
             continue
     return data.decode("latin-1")
+
+
+def write_text(path: StrPath, text: str) -> None:
+    """Write UTF-8 to a file, or to standard output for "-". A failure leaves the old file."""
+    data = text.encode(errors="replace")
+    if path == "-":
+        sys.stdout.flush()
+        sys.stdout.buffer.write(data)
+        return
+    target = Path(path)
+    try:
+        if target.exists() and not target.is_file():
+            # A pipe or a device must not be replaced.
+            target.write_bytes(data)
+        else:
+            _replace(Path(os.path.realpath(target)), data)
+    except OSError as error:
+        raise OSError(error.errno, error.strerror, os.fspath(path)) from None
+
+
+def _replace(target: Path, data: bytes) -> None:
+    draft = target.with_name(f".challenge-{os.urandom(6).hex()}.tmp")
+    try:
+        with draft.open("xb") as file:
+            if target.exists():
+                # Renaming would get round a file's protection, so ask for it first.
+                target.open("ab").close()
+                draft.chmod(stat.S_IMODE(target.stat().st_mode))
+            file.write(data)
+            file.flush()
+            os.fsync(file.fileno())
+        draft.replace(target)
+    finally:
+        draft.unlink(missing_ok=True)

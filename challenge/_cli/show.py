@@ -1,0 +1,81 @@
+"""`challenge show`: draw the games of a record file, or convert them."""
+
+from __future__ import annotations
+
+import argparse
+from pathlib import Path
+
+from challenge._core.board import BaseBoard
+from challenge.records._files import FORMATS, RecordFile, dumps
+from challenge.records._record import Header, Record, describe, excerpt, printable
+from challenge.records._text import write_text
+
+_BY_SUFFIX = {".svg": "svg"} | {each.suffix: name for name, each in FORMATS.items()}
+
+
+def add_parser(
+    subparsers: argparse._SubParsersAction[argparse.ArgumentParser],
+) -> argparse.ArgumentParser:
+    parser = subparsers.add_parser(
+        "show",
+        help="draw or convert a game record",
+        description="Draw the games of an SGF, GGF, OBF or transcript file, or convert them.",
+    )
+    parser.add_argument("file", metavar="FILE", help="a record, or - for standard input")
+    parser.add_argument("--game", type=int, metavar="N", help="just game N, counting from 1")
+    parser.add_argument("--move", type=int, metavar="N", help="stop after move N; 0 is the start")
+    formats = parser.add_mutually_exclusive_group()
+    formats.add_argument(
+        "--format", choices=["text", "svg", *FORMATS], help="default: by --out's suffix, or text"
+    )
+    formats.add_argument(
+        "--svg", dest="format", action="store_const", const="svg", help="short for --format svg"
+    )
+    parser.add_argument("-o", "--out", default="-", metavar="FILE", help="write to this file")
+    return parser
+
+
+def run(arguments: argparse.Namespace) -> int:
+    format = arguments.format or _BY_SUFFIX.get(Path(arguments.out).suffix.lower(), "text")
+    file = RecordFile(arguments.file)
+    if "-" not in (arguments.file, arguments.out) and _is_same(arguments.file, arguments.out):
+        raise ValueError(f"{arguments.out} is the record itself: give --out another name")
+    count = len(file.records)
+    if arguments.game is not None and not 1 <= arguments.game <= count:
+        raise ValueError(f"--game must be from 1 to {count} for {file.name}")
+    if arguments.game is None and format == "svg" and count > 1:
+        raise ValueError(f"{file.name} has {count} games and SVG shows one: choose it with --game")
+
+    parts = []
+    for index in range(count) if arguments.game is None else [arguments.game - 1]:
+        record = file.records[index]
+        move = record.move_count if arguments.move is None else arguments.move
+        if not 0 <= move <= record.move_count:
+            raise ValueError(f"--move must be from 0 to {record.move_count} for game {index + 1}")
+        board = file.replay(index, move)
+        header = record.header if move == record.move_count else Header(record.header.players)
+        if format == "text":
+            label = f"Game {index + 1} of {count}: " if count > 1 else ""
+            parts.append(label + _text(record, header, board, move))
+        elif format == "svg":
+            parts.append(board._repr_svg_() + "\n")
+        else:
+            parts.append(dumps(board, format, header))
+    write_text(arguments.out, ("\n" if format == "text" else "").join(parts))
+    return 0
+
+
+def _is_same(source: str, target: str) -> bool:
+    return Path(target).is_file() and Path(target).samefile(source)
+
+
+def _text(record: Record, header: Header, board: BaseBoard, move: int) -> str:
+    title = f"{record.game.name.title()} {board.size}x{board.size}"
+    if any(header.players):
+        title += ", " + " against ".join(printable(name) or "?" for name in header.players)
+    if record.move_count:
+        title += f", after move {move} of {record.move_count}"
+    status = describe(board)
+    if header.result and not board.is_over():
+        status += f" Recorded result: {excerpt(header.result)}."
+    return f"{title}\n{board}\n{status}\n"

@@ -1,0 +1,109 @@
+"""GGF, the Othello format of the GGS server and of NBoard.
+
+It looks like SGF, but a game is one node whose properties are in order, and nothing is escaped:
+
+    (;GM[Othello]PB[ann]PW[ben]TY[8]RE[+2.000]BO[8 -------- ... *]B[d3//0.01]W[c5]B[PA];)
+"""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterator
+
+from challenge._core.board import BaseBoard
+from challenge._core.notation import format_move
+from challenge._core.types import PASS, Side
+from challenge._games import GAMES
+from challenge.othello import Board
+from challenge.records._record import Header, Play, Record, SetUp, excerpt, lead, printable
+from challenge.records._transcript import parse_move
+
+_PROPERTY = re.compile(r"\s*([A-Z]+)\[([^\]]*)\]")
+_END = re.compile(r"\s*;\s*\)")
+_SIGNATURE = re.compile(r"GM\[(?i:othello|reversi)\]\s*[A-Z]|\bBO\[\s*\d+\s+[-*Oo]")
+_SGF_MOVE = re.compile(r"\]\s*;\s*[BW]\[")
+_ENDINGS = {"r": "R", "t": "T"}
+
+
+def recognises(text: str) -> bool:
+    return "(;" in text and bool(_SIGNATURE.search(text)) and not _SGF_MOVE.search(text)
+
+
+def read(text: str) -> Iterator[Record]:
+    position, line = 0, 1
+    while (start := text.find("(;", position)) >= 0:
+        line += text.count("\n", position, start)
+        position = start + 2
+        properties = []
+        while match := _PROPERTY.match(text, position):
+            properties.append((match[1], match[2].strip()))
+            position = match.end()
+        try:
+            if not _END.match(text, position):
+                raise ValueError("the GGF game is cut short or damaged: it does not end with ;)")
+            yield _record(properties, line)
+        except ValueError as error:
+            raise ValueError(f"line {line}: {error}") from None
+        line += text.count("\n", start, position)
+
+
+def _record(properties: list[tuple[str, str]], line: int) -> Record:
+    values = dict(properties)
+    if values.get("GM", "othello").lower() not in ("othello", "reversi"):
+        raise ValueError(f"the game is {excerpt(values['GM'])}, not Othello")
+    start = _start(values)
+    header = Header((values.get("PB", ""), values.get("PW", "")), _result(values.get("RE", "")))
+    record = Record(GAMES["othello"], start.size, parse_move, header, [SetUp.of(start)], line)
+    for tag, value in properties:
+        if tag in ("B", "W"):
+            # An evaluation and a time may follow the move.
+            record.steps.append(Play(value.partition("/")[0].strip(), Side(tag == "W")))
+    return record
+
+
+def _start(values: dict[str, str]) -> Board:
+    if "BO" not in values:
+        size = re.search("[0-9]{1,3}", values.get("TY", ""))
+        return Board(int(size[0]) if size else 8)
+    size_text, *squares = values["BO"].split() or [""]
+    try:
+        board = Board.from_obf("".join(squares))
+    except ValueError as error:
+        raise ValueError(f"BO holds no position: {error}") from None
+    if size_text != str(board.size):
+        raise ValueError(f"BO says size {excerpt(size_text)}, but has {board.size**2} squares")
+    return board
+
+
+def _result(text: str) -> str:
+    """GGF gives Black's lead, then :r after a resignation or :t after a loss on time."""
+    match = re.fullmatch(r"([-+]?[0-9]{1,4}(?:\.[0-9]*)?)(?::(\w))?", text)
+    if not match:
+        return ""
+    margin = float(match[1])
+    return f"{'BW'[margin < 0]}+{_ENDINGS.get(match[2], f'{abs(margin):g}')}" if margin else "0"
+
+
+def write(board: BaseBoard, header: Header) -> str:
+    start, size = board.root(), board.size
+    rows = (
+        "".join("-" if (side := start[row, col]) is None else "*O"[side] for col in range(size))
+        for row in range(size)
+    )
+    black, white = (printable(name).replace("[", "(").replace("]", ")") for name in header.players)
+    moves = "".join(
+        f"{'BW'[ply % 2]}[{'PA' if move == PASS else format_move(move)}]"
+        for ply, move in enumerate(board.moves, start.turn)
+    )
+    return (
+        f"(;GM[Othello]PC[challenge]PB[{black}]PW[{white}]RE[{_format_result(board, header)}]"
+        f"TY[{size}]BO[{size} {' '.join(rows)} {'*O'[start.turn]}]{moves};)\n"
+    )
+
+
+def _format_result(board: BaseBoard, header: Header) -> str:
+    if board.is_over():
+        return f"{lead(board):+.3f}"
+    if match := re.match(r"([BW])\+([RT])", header.result):
+        return f"{'+-'[match[1] == 'W']}{board.size**2}.000:{match[2].lower()}"
+    return "?"
