@@ -18,6 +18,7 @@ cdef extern from "challenge/_core/intrinsics.h" nogil:
     Quad quad_load(const void *source)
     void quad_store(void *target, Quad quad)
     Quad quad_is_zero(Quad quad)                         # all ones in each lane that is 0
+    Quad quad_add_shorts(Quad a, Quad b)                 # as sixteen 16-bit numbers
     uint64_t quad_lane(Quad quad, int lane)
     uint64_t quad_union(Quad quad)
 

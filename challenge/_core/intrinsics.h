@@ -48,6 +48,11 @@ static inline Quad quad_load(const void *from) {
 }
 static inline void quad_store(void *to, Quad quad) { memcpy(to, &quad, sizeof quad); }
 
+static inline Quad quad_add_shorts(Quad a, Quad b) {
+  typedef uint16_t Shorts __attribute__((vector_size(32)));
+  return (Quad)((Shorts)a + (Shorts)b);
+}
+
 static inline uint64_t quad_union(Quad quad) {
 #ifdef __AVX2__
   __m128i half = _mm256_castsi256_si128((__m256i)quad) | _mm256_extracti128_si256((__m256i)quad, 1);
