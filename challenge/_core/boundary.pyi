@@ -1,10 +1,13 @@
 from collections.abc import Callable
+from contextvars import ContextVar
 from typing import final
 
 from _typeshed import WriteableBuffer
 from typing_extensions import Self
 
 from challenge._core.types import Move
+
+search_check: ContextVar[Callable[[], object] | None]
 
 @final
 class Lease:
@@ -25,4 +28,5 @@ def configure(
     nodes: int | None = None,
     seed: int = 0,
 ) -> None: ...
+def rewrite_moves(privStorage: WriteableBuffer, moves: tuple[Move, ...]) -> None: ...
 def frame_map() -> list[tuple[int, int, str]]: ...

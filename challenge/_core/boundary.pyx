@@ -1,20 +1,23 @@
 """The line between Python and the engines: buffers and arguments in, errors out."""
 
+from contextvars import ContextVar
+
 cimport cython
 from cpython.buffer cimport PyBUF_ANY_CONTIGUOUS, PyBUF_FORMAT, PyBuffer_Release, PyObject_GetBuffer
 from cpython.exc cimport PyErr_CheckSignals
 from cpython.long cimport PyLong_AsLongAndOverflow
 from cpython.number cimport PyNumber_Index
 from libc.limits cimport LONG_MAX, LONG_MIN
+from libc.stdint cimport uint8_t, uint16_t
 from libc.string cimport memcpy, strchr
 
 from challenge._core.budget cimport Progress
-from challenge._core.cell cimport PASS_CELL, cell_col, cell_row
+from challenge._core.cell cimport PASS_CELL, cell_col, cell_from_move, cell_row
 from challenge._core.status cimport (
     ERROR_BOARD_SIZE, ERROR_DAMAGED_STORAGE, ERROR_NEWER_FORMAT, ERROR_OTHER_GAME, ILLEGAL_MOVE,
 )
-from challenge._core.storage cimport MEGABYTE, Frame, Settings
-from challenge._core.turn cimport settings_of, settings_status, turn_answer
+from challenge._core.storage cimport MAX_MOVES, MEGABYTE, MOVES_OFFSET, Frame, Header, Settings
+from challenge._core.turn cimport record_checksum, settings_of, settings_status, turn_answer
 
 from challenge._core.types import PASS, StorageError
 
@@ -22,6 +25,9 @@ from challenge._core.types import PASS, StorageError
 cdef uint64_t MAX_EFFORT = 2 ** 48
 
 cdef list leases = []
+
+# A function that searches call now and then. It stops them by raising, also off the main thread.
+search_check = ContextVar("search_check", default=None)
 
 
 @cython.final
@@ -99,6 +105,9 @@ cdef bint should_stop(void *owner, const Progress *progress) noexcept with gil:
     cdef Watcher watcher = <Watcher>owner
     try:
         PyErr_CheckSignals()
+        check = search_check.get()
+        if check is not None:
+            check()
         if watcher.report is not None:
             watcher.report(progress.nodes, progress.lower, progress.upper, move_of(progress.move))
     except BaseException as error:
@@ -205,6 +214,24 @@ def configure(privStorage, *, seconds=None, nodes=None, seed=0):
         if settings_status(&found) == ERROR_NEWER_FORMAT:
             raise storage_error(ERROR_NEWER_FORMAT)
         memcpy(lease.start, &settings, sizeof(Settings))
+
+
+def rewrite_moves(privStorage, tuple moves not None):
+    """Replace the moves of the game in `privStorage`. The entry checks them on its next call."""
+    cdef Header header
+    cdef uint16_t cell
+    cdef int index
+    if len(moves) > MAX_MOVES:
+        raise ValueError(f"a game has at most {MAX_MOVES} moves")
+    cdef Lease lease = Lease(privStorage)
+    with lease:
+        memcpy(&header, lease.start, sizeof(Header))
+        for index, (row, col) in enumerate(moves):
+            cell = <uint16_t>cell_from_move(clamped(row), clamped(col), header.record.rows)
+            memcpy(<uint8_t *>lease.start + MOVES_OFFSET + 2 * index, &cell, 2)
+        header.record.move_count = len(moves)
+        header.record.checksum = record_checksum(&header.record, <uint8_t *>lease.start)
+        memcpy(lease.start, &header, sizeof(Header))
 
 
 def frame_map():
