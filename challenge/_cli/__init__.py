@@ -8,9 +8,9 @@ from types import ModuleType
 from typing import NoReturn
 
 from challenge import __version__
-from challenge._cli import show
+from challenge._cli import show, standings, tournament
 
-_SUBCOMMANDS: tuple[ModuleType, ...] = (show,)
+_SUBCOMMANDS: tuple[ModuleType, ...] = (tournament, standings, show)
 
 
 class _Parser(argparse.ArgumentParser):

@@ -1,0 +1,43 @@
+"""`challenge standings`: rank contestants over many contests, as the column did."""
+
+from __future__ import annotations
+
+import argparse
+import json
+from dataclasses import asdict
+from pathlib import Path
+from typing import Any
+
+
+def add_parser(subparsers: Any) -> argparse.ArgumentParser:
+    parser: argparse.ArgumentParser = subparsers.add_parser(
+        "standings",
+        help="rank contestants over their last 24 contests",
+        description="Give 20, 10, 7, 4 and 2 points for the first places of the last 24 contests.",
+    )
+    parser.add_argument("folders", nargs="+", type=Path, metavar="DIR", help="a results folder")
+    parser.add_argument(
+        "--bonus",
+        nargs=2,
+        metavar=("NAME", "REASON"),
+        help="first record 2 points in the last DIR, for a `bug` found or a `suggestion` used",
+    )
+    parser.add_argument("--json", action="store_true", help="print the ranking as JSON")
+    return parser
+
+
+def run(arguments: argparse.Namespace) -> int:
+    from challenge._cli import _tables
+    from challenge.arena import award_bonus, rank_contestants
+    from challenge.arena._stored import FORMAT
+
+    # Read first in any case, so that a command that fails has recorded nothing.
+    ranking = rank_contestants(arguments.folders)
+    if arguments.bonus:
+        award_bonus(arguments.folders[-1], *arguments.bonus)
+        ranking = rank_contestants(arguments.folders)
+    if arguments.json:
+        print(json.dumps({"format": FORMAT, "contestants": [asdict(line) for line in ranking]}))
+    else:
+        _tables.print_ranking(ranking)
+    return 0

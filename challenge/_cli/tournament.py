@@ -1,0 +1,164 @@
+"""`challenge tournament`: play a contest and print its standings."""
+
+from __future__ import annotations
+
+import argparse
+import json
+import re
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+from challenge._core.types import MEGABYTE, Move
+from challenge._games import GAMES
+
+if TYPE_CHECKING:
+    from challenge.arena._plan import Plan
+
+_ENTRIES = """\
+entries:
+  random, greedy, engine    built in; these three play when none is given
+  engine:nodes=500          the engine with this effort for each move
+  engine:seconds=1          the engine with this time for each game
+  FILE.py                   defines the prototype's Python form
+  FILE.c .cp .cpp .pyx      defines the C prototype
+  c32:FILE.c                the same, built with 4-byte longs and pointers
+  'gtp:COMMAND; SET-UP...'  a GTP engine; {seed} and {size} are filled in for each game
+  NAME=ENTRY                any of these, under a name"""
+_UNITS = {"": 1, "k": 1024, "m": MEGABYTE, "g": 1024 * MEGABYTE}
+
+
+def add_parser(subparsers: Any) -> argparse.ArgumentParser:
+    parser: argparse.ArgumentParser = subparsers.add_parser(
+        "tournament",
+        help="play a round robin between entries",
+        description="Play each pair of entries on each size with both colours, and score them.",
+        epilog=_ENTRIES,
+        formatter_class=argparse.RawDescriptionHelpFormatter,
+    )
+    add = parser.add_argument
+    add("game", nargs="?", metavar="GAME", help=f"{' or '.join(GAMES)} (default: each in turn)")
+    add("entries", nargs="*", default=[], metavar="ENTRY", help="see below")
+
+    add = parser.add_argument_group("schedule").add_argument
+    add("--sizes", type=_sizes, metavar="8,16", help="board sizes")
+    add("--rounds", type=int, metavar="N", help="default: 1, or up to 10000 with --sprt")
+    add("--seed", type=int, default=0, metavar="N", help="each game's seeds follow from it")
+    add("--gauntlet", action="store_true", help="only the first entry meets each of the others")
+    add(
+        "--sprt",
+        type=_sprt_terms,
+        metavar="ELO0,ELO1[,ALPHA,BETA]",
+        help="stop a match of two entries once it is clear which lead the first has",
+    )
+    add("--openings", type=Path, metavar="FILE", help="start from these games, one a round")
+    add("--opening-plies", type=int, default=0, metavar="N", help="start with N random moves")
+
+    add = parser.add_argument_group("each entry's limits").add_argument
+    add("--time-limit", type=float, metavar="SECONDS", help="for a game (default: 10 x the size)")
+    add("--storage", type=_bytes, default="1M", metavar="BYTES", help="privStorage (default: 1M)")
+    add("--memory", type=_bytes, default="1G", metavar="BYTES", help="all else (default: 1G)")
+
+    add = parser.add_argument_group("running").add_argument
+    add("--jobs", type=int, metavar="N", help="games at a time (default: one a core)")
+    add("--scheduler", metavar="ADDRESS", help="play on this Dask cluster")
+    add("--out", type=Path, metavar="DIR", help="keep each game here, and go on after a stop")
+    add("--json", action="store_true", help="print the results as JSON")
+    return parser
+
+
+def run(arguments: argparse.Namespace) -> int:
+    from challenge._cli import _tables
+    from challenge.arena import _runner
+
+    games, entries = _games_and_entries(arguments)
+    plans = [_plan(game, entries, arguments) for game in games]
+    for plan in plans:
+        with _tables.progress_bar(plan.contest.game) as progress:
+            result = _runner.run(
+                plan,
+                out=arguments.out,
+                jobs=arguments.jobs,
+                executor=None,
+                scheduler=arguments.scheduler,
+                progress=progress,
+            )
+        if arguments.json:
+            print(json.dumps(result.to_json()))
+        else:
+            _tables.print_tournament(result)
+    return 0
+
+
+def _games_and_entries(arguments: argparse.Namespace) -> tuple[list[str], list[str]]:
+    word = arguments.game
+    if word is not None and word.lower() in GAMES:
+        return [word.lower()], arguments.entries
+    if word and word.isalnum() and not any(word in game.entries for game in GAMES.values()):
+        raise ValueError(f"{word!r} is not a game: choose from {', '.join(GAMES)}")
+    for option in ("out", "json", "openings"):
+        if getattr(arguments, option):
+            raise ValueError(f"--{option} needs a GAME: {' or '.join(GAMES)}")
+    return list(GAMES), [] if word is None else [word, *arguments.entries]
+
+
+def _plan(game: str, entries: list[str], arguments: argparse.Namespace) -> Plan:
+    from challenge.arena import Sprt
+    from challenge.arena._plan import make_plan
+
+    sizes, openings = arguments.sizes, list[list[Move]]()
+    if arguments.openings:
+        size, openings = _read_openings(game, arguments.openings)
+        if sizes not in (None, [size]):
+            raise ValueError(f"the openings in {arguments.openings} are for size {size} only")
+        sizes = [size]
+    return make_plan(
+        game,
+        entries or None,
+        sizes=sizes,
+        rounds=arguments.rounds,
+        seed=arguments.seed,
+        time_limit=arguments.time_limit,
+        storage=arguments.storage,
+        memory=arguments.memory,
+        gauntlet=arguments.gauntlet,
+        sprt=arguments.sprt and Sprt(**arguments.sprt),
+        opening_plies=arguments.opening_plies,
+        openings=openings,
+    )
+
+
+def _read_openings(game: str, path: Path) -> tuple[int, list[list[Move]]]:
+    from challenge import load
+
+    boards = load(path)
+    size = boards[0].size
+    for number, board in enumerate(boards, 1):
+        if not isinstance(board, GAMES[game].board) or board.root() != GAMES[game].board(size):
+            raise ValueError(
+                f"{path}: game {number} is not {game} on size {size}, played from the usual start"
+            )
+    return size, [board.moves for board in boards]
+
+
+def _sizes(text: str) -> list[int]:
+    try:
+        return [int(size) for size in text.split(",")]
+    except ValueError:
+        raise argparse.ArgumentTypeError(f"{text!r} is not a list such as 8,16") from None
+
+
+def _bytes(text: str) -> int:
+    match = re.fullmatch(r"(\d+)\s*([kmg]?)i?b?", text.strip().lower())
+    if not match:
+        raise argparse.ArgumentTypeError(f"{text!r} is not a size such as 4194304, 4M or 1G")
+    return int(match[1]) * _UNITS[match[2]]
+
+
+def _sprt_terms(text: str) -> dict[str, float]:
+    try:
+        values = [float(value) for value in text.split(",")]
+    except ValueError:
+        values = []
+    if len(values) not in (2, 4):
+        raise argparse.ArgumentTypeError(f"{text!r} is not such as 0,20 or 0,20,0.05,0.05")
+    return dict(zip(("elo0", "elo1", "alpha", "beta"), values, strict=False))

@@ -1,0 +1,1 @@
+"""The kinds of entry, and how the referee gets moves from each."""

@@ -1,0 +1,132 @@
+/* Runs a compiled entry for one game. hosted.py describes the lines that it exchanges.
+ *
+ * As a program it loads a C entry; as a library it serves python_host.py for a Cython one.
+ *
+ *     | guard, read-only | privStorage | canary, to the end of the page | guard, read-only |
+ *
+ * A write to a guard faults at once, and the canary is checked after each call. Reading past the
+ * storage stays harmless, as it was on a Macintosh. */
+#define _GNU_SOURCE
+#include <dlfcn.h>
+#include <fcntl.h>
+#include <limits.h>
+#include <signal.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/mman.h>
+#include <time.h>
+#include <unistd.h>
+
+enum { MAX_ARGUMENTS = 16, LINE_BYTES = 512, CANARY = 0xA5 };
+
+typedef int (*Call)(const long *arguments, long *move, void *storage);
+
+static int replies;
+static unsigned char *storage;
+static size_t storage_size, mapped_size, guard_size;
+
+static void say(const char *text) {
+  if (write(replies, text, strlen(text)) < 0) _exit(1);
+}
+
+static void give_up(const char *line) {
+  say(line);
+  _exit(0);
+}
+
+static void on_fault(int number, siginfo_t *fault, void *context) {
+  size_t offset = (size_t)fault->si_addr - (size_t)storage;
+  (void)context;
+  if (offset < mapped_size + guard_size) give_up("overrun after\n");
+  if (-offset <= guard_size) give_up("overrun before\n");
+  signal(number, SIG_DFL);
+  raise(number);
+}
+
+static void map_storage(void) {
+  size_t page = (size_t)sysconf(_SC_PAGESIZE);
+  unsigned char *start = MAP_FAILED;
+  mapped_size = (storage_size + page - 1) / page * page;
+  /* As wide as the address space allows, so that even a wild index lands in a guard. */
+  for (guard_size = (size_t)1 << (sizeof(void *) == 4 ? 28 : 34); guard_size >= page;
+       guard_size /= 2) {
+    start = mmap(NULL, mapped_size + 2 * guard_size, PROT_READ,
+                 MAP_PRIVATE | MAP_ANON | MAP_NORESERVE, -1, 0);
+    if (start != MAP_FAILED) break;
+  }
+  if (storage_size > LONG_MAX || start == MAP_FAILED ||
+      mprotect(start + guard_size, mapped_size, PROT_READ | PROT_WRITE))
+    give_up("fault has no room for its storage\n");
+  storage = start + guard_size;
+  memset(storage, 0, storage_size); /* so that the entry does not pay for the page faults */
+  memset(storage + storage_size, CANARY, mapped_size - storage_size);
+
+  struct sigaction action = {.sa_sigaction = on_fault, .sa_flags = SA_SIGINFO};
+  sigaction(SIGSEGV, &action, NULL);
+  sigaction(SIGBUS, &action, NULL);
+}
+
+static long long thread_nanoseconds(void) {
+  struct timespec now;
+  clock_gettime(CLOCK_THREAD_CPUTIME_ID, &now);
+  return now.tv_sec * 1000000000LL + now.tv_nsec;
+}
+
+/* The referee writes a line in one piece, and no other until it has the answer. */
+static int read_arguments(int requests, long *arguments) {
+  char line[LINE_BYTES], *next = line;
+  ssize_t length = read(requests, line, sizeof line - 1);
+  if (length <= 0) return 0;
+  line[length] = '\0';
+  for (int i = 0; i < MAX_ARGUMENTS; i++) arguments[i] = strtol(next, &next, 10);
+  return 1;
+}
+
+void challenge_serve(int requests, int reply_stream, Call call, size_t size, unsigned seed) {
+  long arguments[MAX_ARGUMENTS];
+  char line[LINE_BYTES];
+  long long inside = 0;
+  replies = reply_stream;
+  storage_size = size;
+  map_storage();
+  srand(seed);
+  srandom(seed);
+  srand48(seed);
+  long long ready = thread_nanoseconds();
+  say("ready\n");
+  while (read_arguments(requests, arguments)) {
+    long move[2] = {LONG_MIN, LONG_MIN};
+    long long called = thread_nanoseconds();
+    int legal = call(arguments, move, storage);
+    long long returned = thread_nanoseconds();
+    inside += returned - called;
+    for (size_t i = storage_size; i < mapped_size; i++)
+      if (storage[i] != CANARY) give_up("overrun after\n");
+    if (legal && (move[0] == LONG_MIN || move[1] == LONG_MIN))
+      give_up("fault gave a malformed answer: it returned true without setting its move\n");
+    snprintf(line, sizeof line, "move %lld %lld %d %ld %ld\n", inside, returned - ready - inside,
+             legal, move[0], move[1]);
+    say(line);
+  }
+  _exit(0);
+}
+
+/* host LIBRARY STORAGE_SIZE SEED */
+int main(int count, char **words) {
+  if (count != 4) return 2;
+  /* The standard streams become the entry's: nothing to read, and both others to the log. */
+  int requests = fcntl(0, F_DUPFD_CLOEXEC, 100);
+  replies = fcntl(1, F_DUPFD_CLOEXEC, 100);
+  dup2(open("/dev/null", O_RDONLY), 0);
+  dup2(2, 1);
+  setvbuf(stdout, NULL, _IONBF, 0); /* so that its last words survive a crash */
+
+  void *library = dlopen(words[1], RTLD_NOW);
+  if (!library) {
+    fprintf(stderr, "%s\n", dlerror());
+    give_up("fault cannot be linked\n");
+  }
+  challenge_serve(requests, replies, (Call)dlsym(library, "challenge_call"),
+                  strtoul(words[2], NULL, 10), (unsigned)strtoul(words[3], NULL, 10));
+}

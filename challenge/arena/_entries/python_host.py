@@ -1,0 +1,140 @@
+"""Runs a Python or Cython entry for one game. hosted.py describes the lines that it exchanges.
+
+    python_host.py STORAGE_SIZE SEED PACKAGES ORIGIN python COPY FUNCTION SHAPE
+    python_host.py STORAGE_SIZE SEED PACKAGES ORIGIN cython MODULE HOST_LIBRARY
+
+It is a program of its own and imports nothing of the package, so that it starts quickly.
+"""
+
+import importlib.util
+import operator
+import os
+import random
+import reprlib
+import sys
+import traceback
+from collections.abc import Callable
+from pathlib import Path
+from time import thread_time_ns
+from types import ModuleType
+from typing import Any, NoReturn
+
+
+class Host:
+    def __init__(self, storage_size: int) -> None:
+        self.storage_size = storage_size
+        # The standard streams become the entry's: nothing to read, and both others to the log.
+        self.requests, self.replies = os.dup(0), os.dup(1)
+        os.dup2(os.open(os.devnull, os.O_RDONLY), 0)
+        os.dup2(2, 1)
+
+    def say(self, line: str) -> None:
+        os.write(self.replies, " ".join(line.split())[:400].encode(errors="replace") + b"\n")
+
+    def give_up(self, line: str) -> NoReturn:
+        self.say(line)
+        os._exit(0)
+
+    def serve_python(self, origin: Path, copy: str, function: str, shape: str) -> None:
+        # The text comes from the copy, which cannot change during a contest, but data files are
+        # found beside the original.
+        name = "challenge_entry" if origin.stem in sys.modules else origin.stem
+        module = sys.modules[name] = ModuleType(name)
+        module.__file__ = str(origin) if origin.exists() else copy
+        sys.path.insert(0, str(Path(copy).parent))
+        exec(compile(Path(copy).read_bytes(), module.__file__, "exec"), vars(module))
+        entry = getattr(module, function, None)
+        if not callable(entry):
+            self.give_up(f"fault defines no function {function}")
+        self.answer_calls(entry, shape)
+
+    def serve_cython(self, seed: int, module_file: str, host_library: str) -> None:
+        import ctypes
+
+        spec = importlib.util.spec_from_file_location("challenge_entry", module_file)
+        assert spec
+        assert spec.loader
+        module = sys.modules[spec.name] = importlib.util.module_from_spec(spec)
+        spec.loader.exec_module(module)
+        libc = ctypes.CDLL(None)
+        stdout = ctypes.c_void_p.in_dll(libc, "__stdoutp" if sys.platform == "darwin" else "stdout")
+        libc.setbuf(stdout, None)
+        # PyDLL keeps the GIL, in case the entry uses Python objects.
+        ctypes.PyDLL(host_library).challenge_serve(
+            self.requests,
+            self.replies,
+            ctypes.c_void_p(module.CHALLENGE_CALL),
+            ctypes.c_size_t(self.storage_size),
+            seed,
+        )
+
+    def answer_calls(self, entry: Callable[..., object], shape: str) -> None:
+        storage = bytearray(self.storage_size)
+        inside = 0
+        ready = thread_time_ns()
+        self.say("ready")
+        while line := os.read(self.requests, 512):
+            numbers = map(int, line.split())
+            arguments = [
+                storage if kind == "s" else bool(next(numbers)) if kind == "b" else next(numbers)
+                for kind in shape
+            ]
+            called = thread_time_ns()
+            answer = entry(*arguments)
+            returned = thread_time_ns()
+            inside += returned - called
+            if len(storage) > self.storage_size:
+                self.give_up("overrun after")
+            if len(storage) < self.storage_size:
+                self.give_up("fault made its storage shorter")
+            try:
+                words = _answer_words(answer)
+            except (TypeError, ValueError):
+                self.give_up(f"fault gave a malformed answer: {_shown(answer)}")
+            self.say(f"move {inside} {returned - ready - inside} {words}")
+
+
+def _answer_words(answer: Any) -> str:
+    if not isinstance(answer, tuple | list):
+        raise TypeError
+    legal, row, col = answer
+    # NumPy's integers and booleans are welcome. Floats are not, nor is True as a row.
+    is_boolean = type(legal).__name__ in ("bool", "bool_")
+    truth = bool(legal if is_boolean else operator.index(legal))
+    move = [operator.index(number) for number in (row, col) if not isinstance(number, bool)]
+    if len(move) != 2 or any(abs(number) >= 2**63 for number in move):
+        raise ValueError
+    return f"{truth:d} {move[0]} {move[1]}"
+
+
+def _shown(answer: object) -> str:
+    try:
+        return reprlib.repr(answer)
+    except ValueError:  # An integer with too many digits to print.
+        return f"a {type(answer).__name__}"
+
+
+def main() -> None:
+    storage_size, seed, packages, origin, language, *details = sys.argv[1:]
+    del sys.argv[1:]
+    host = Host(int(storage_size))
+    sys.path[:] = [path for path in sys.path if path != str(Path(__file__).resolve().parent)]
+    sys.path.insert(0, str(Path(origin).parent))
+    sys.path.append(packages)
+    random.seed(int(seed))
+    try:
+        if language == "python":
+            host.serve_python(Path(origin), *details)
+        else:
+            host.serve_cython(int(seed), *details)
+    except BaseException as error:
+        frames = error.__traceback__
+        while frames and frames.tb_frame.f_globals is globals():
+            frames = frames.tb_next
+        traceback.print_exception(type(error), error, frames, file=sys.__stderr__)
+        host.give_up(f"fault raised {type(error).__name__}: {error}".removesuffix(": "))
+    os._exit(0)  # Without waiting for the entry's threads.
+
+
+if __name__ == "__main__":
+    main()

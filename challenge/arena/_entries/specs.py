@@ -1,0 +1,126 @@
+"""Reads entries as the command line writes them, and names them."""
+
+from __future__ import annotations
+
+import hashlib
+import json
+import math
+import os
+import re
+from collections import Counter
+from collections.abc import Iterable
+from dataclasses import dataclass
+from pathlib import Path
+
+from challenge._core.game import Game
+from challenge.arena._contest import Entrant
+from challenge.arena._entries.builtin import BuiltinEntry
+from challenge.arena._entries.gtp import GtpEntry
+from challenge.arena._entries.hosted import FileEntry
+from challenge.arena._entries.player import Entry
+from challenge.arena._entries.sources import Sources
+from challenge.arena._errors import EntryError
+
+Spec = str | os.PathLike[str]
+
+_LABELLED = re.compile(r"([\w-]+)=(.*)", re.DOTALL)
+_LANGUAGES = {".py": "python", ".pyx": "cython"} | dict.fromkeys(
+    (".c", ".cp", ".cpp", ".cc", ".cxx"), "c"
+)
+
+
+@dataclass(frozen=True)
+class _Parsed:
+    spec: str
+    entry: Entry
+    names: tuple[str, ...]
+    """What to call it, the shortest first."""
+    is_labelled: bool = False
+
+
+def parse_entries(game: Game, specs: Iterable[Spec]) -> dict[Entrant, Entry]:
+    parsed = [_parse_labelled(game, spec) for spec in specs]
+    return {
+        Entrant(name, one.spec, _digest(one.entry)): one.entry
+        for name, one in zip(_distinct_names(parsed), parsed, strict=True)
+    }
+
+
+def _digest(entry: Entry) -> str:
+    return hashlib.sha256(json.dumps(entry.identity).encode()).hexdigest()
+
+
+def _distinct_names(parsed: list[_Parsed]) -> list[str]:
+    taken: set[str] = set()
+    for label in (one.names[0] for one in parsed if one.is_labelled):
+        if label in taken:
+            raise EntryError(f"two entries are named {label}")
+        taken.add(label)
+    claims = Counter(name for one in parsed for name in set(one.names))
+    names = []
+    for one in parsed:
+        name = base = next((name for name in one.names if claims[name] == 1), one.names[0])
+        copy = 1
+        while name in taken and not one.is_labelled:
+            copy += 1
+            name = f"{base}-{copy}"
+        taken.add(name)
+        names.append(name)
+    return names
+
+
+def _parse_labelled(game: Game, spec: Spec) -> _Parsed:
+    if not isinstance(spec, str):
+        return _parse_file(os.fspath(spec), os.fspath(spec))
+    match = _LABELLED.fullmatch(spec)
+    # `a=b.c` is a label and a file, unless only a file of that whole name exists.
+    if not match or (os.path.isfile(spec) and not os.path.isfile(match[2])):  # noqa: PTH113
+        return _parse(game, spec)
+    return _Parsed(match[2], _parse(game, match[2]).entry, (match[1],), is_labelled=True)
+
+
+def _parse(game: Game, spec: str) -> _Parsed:
+    kind, colon, rest = spec.partition(":")
+    if kind in game.entries:
+        return _Parsed(spec, _parse_builtin(kind, rest), (spec,))
+    if colon and kind == "gtp":
+        engine = GtpEntry.parse(rest)
+        program = Path(engine.command[0]).name
+        return _Parsed(spec, engine, (program, " ".join([program, *engine.command[1:]])))
+    if colon and kind == "c32":
+        return _parse_file(spec, rest, is_32_bit=True)
+    if Path(spec).suffix.lower() in _LANGUAGES:
+        return _parse_file(spec, spec)
+    raise EntryError(
+        f"{spec!r} is not an entry: give {', '.join(game.entries)}, "
+        "a .py, .pyx, .c or .cpp file, c32:FILE or gtp:COMMAND"
+    )
+
+
+def _parse_builtin(name: str, options: str) -> BuiltinEntry:
+    if options and name != "engine":
+        raise EntryError(f"{name}:{options}: only the engine takes options")
+    nodes = seconds = None
+    for option in options.split(",") if options else ():
+        key, _, value = option.strip().partition("=")
+        try:
+            if key == "nodes" and int(value) > 0:
+                nodes = int(value)
+            elif key == "seconds" and 0 < float(value) < math.inf:
+                seconds = float(value)
+            else:
+                raise ValueError
+        except ValueError:
+            raise EntryError(
+                f"{name}:{options}: the options are nodes=N and seconds=S, both above 0"
+            ) from None
+    return BuiltinEntry(name, nodes, seconds)
+
+
+def _parse_file(spec: str, file: str, *, is_32_bit: bool = False) -> _Parsed:
+    path = Path(os.path.expanduser(file))  # noqa: PTH111 (Path's raises for an unknown user)
+    language = _LANGUAGES.get(path.suffix.lower())
+    if language is None or (is_32_bit and language != "c"):
+        raise EntryError(f"{spec}: this is not a {'C or C++' if is_32_bit else 'source'} file")
+    entry = FileEntry("c32" if is_32_bit else language, Sources.read(path))
+    return _Parsed(spec, entry, (path.stem, path.name, spec))

@@ -1,0 +1,160 @@
+"""Checks a contest's terms, and turns its schedule into games that can be played anywhere."""
+
+from __future__ import annotations
+
+import math
+import operator
+import os
+import random
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+
+from challenge._core.game import Game
+from challenge._core.types import MEGABYTE, IllegalMoveError, Move
+from challenge._games import GAMES
+from challenge.arena._contest import Contest, Pairing
+from challenge.arena._entries.player import Entry
+from challenge.arena._entries.specs import Spec, parse_entries
+from challenge.arena._referee import Assignment
+from challenge.arena._sprt import Sprt
+
+DEFAULT_MEMORY = 1024 * MEGABYTE
+SPRT_ROUNDS = 10_000
+# By Hex's formula, a win that takes longer than this is worth nothing.
+SECONDS_PER_ROW = 10
+
+
+@dataclass(frozen=True)
+class Plan:
+    contest: Contest
+    entries: dict[str, Entry]
+
+    def assignment(self, pairing: Pairing) -> Assignment:
+        contest = self.contest
+        game = pairing.round, pairing.size, pairing.first, pairing.second
+        return Assignment(
+            game=contest.game,
+            pairing=pairing,
+            entries=(self.entries[pairing.first], self.entries[pairing.second]),
+            seeds=(contest.seed_for("first", *game), contest.seed_for("second", *game)),
+            opening=self._opening(pairing),
+            time_limit=contest.time_limit or SECONDS_PER_ROW * pairing.size,
+            storage=contest.storage,
+            memory=contest.memory,
+        )
+
+    def _opening(self, pairing: Pairing) -> tuple[Move, ...]:
+        """The same for every game of a round on one size, and so for both colours."""
+        contest = self.contest
+        board = GAMES[contest.game].board(pairing.size)
+        if contest.openings:
+            for move in contest.openings[(pairing.round - 1) % len(contest.openings)]:
+                board.push(move)
+        chance = random.Random(contest.seed_for("opening", pairing.round, pairing.size))
+        for _ in range(contest.opening_plies):
+            moves = board.legal_moves()
+            board.push(moves[int(chance.random() * len(moves))])
+            if board.is_over():
+                board.pop()
+                break
+        return tuple(board.moves)
+
+
+def make_plan(
+    game: str,
+    entries: Iterable[Spec] | None,
+    *,
+    sizes: Iterable[int] | None,
+    rounds: int | None = None,
+    seed: int,
+    time_limit: float | None,
+    storage: int,
+    memory: int,
+    gauntlet: bool = False,
+    sprt: Sprt | None = None,
+    opening_plies: int = 0,
+    openings: Iterable[Iterable[Move]],
+) -> Plan:
+    if game not in GAMES:
+        raise ValueError(f"{game!r} is not a game: choose from {', '.join(GAMES)}")
+    rules = GAMES[game]
+    if isinstance(entries, str):
+        raise TypeError("entries must be a list of entries, not one string")
+    if time_limit is not None and not 0 < time_limit < math.inf:
+        raise ValueError(f"the time limit must be a number of seconds above 0, not {time_limit}")
+    if rounds is None:
+        rounds = SPRT_ROUNDS if sprt else 1
+    checked_sizes = _checked_sizes(rules, rules.tournament_sizes if sizes is None else sizes)
+    field = parse_entries(rules, rules.entries if entries is None else entries)
+    contest = Contest(
+        game=game,
+        entries=tuple(field),
+        sizes=checked_sizes,
+        rounds=at_least(1, rounds, "rounds"),
+        seed=operator.index(seed),
+        time_limit=None if time_limit is None else float(time_limit),
+        storage=_checked_storage(rules, storage),
+        memory=at_least(MEGABYTE, memory, "the memory limit in bytes"),
+        gauntlet=bool(gauntlet),
+        sprt=sprt,
+        opening_plies=at_least(0, opening_plies, "the opening's plies"),
+        openings=_checked_openings(rules, checked_sizes, openings),
+    )
+    if len(field) < 2:
+        raise ValueError("a tournament needs at least two entries")
+    if sprt and len(field) != 2:
+        raise ValueError(f"an SPRT compares two entries, not {len(field)}")
+    for entrant, entry in field.items():
+        if (contest.opening_plies or contest.openings) and not entry.takes_openings:
+            raise ValueError(
+                f"{entrant.name} cannot start from an opening, as the prototype has no way to "
+                "tell an entry of moves made for it: only built-in and gtp: entries can"
+            )
+    return Plan(contest, {entrant.name: entry for entrant, entry in field.items()})
+
+
+def at_least(least: int, value: int, name: str) -> int:
+    if operator.index(value) < least:
+        raise ValueError(f"{name} must be at least {least}, not {value}")
+    return operator.index(value)
+
+
+def _checked_sizes(game: Game, sizes: Iterable[int]) -> tuple[int, ...]:
+    distinct = tuple(dict.fromkeys(map(operator.index, sizes)))
+    if not distinct:
+        raise ValueError("a tournament needs at least one size")
+    allowed = game.entry_sizes
+    for size in distinct:
+        if size not in allowed:
+            raise ValueError(
+                f"{game.name} is played on sizes {allowed[0]}, {allowed[1]} and so on "
+                f"to {allowed[-1]}, not {size}"
+            )
+    return distinct
+
+
+def _checked_storage(game: Game, storage: int) -> int:
+    storage = at_least(MEGABYTE, storage, "the storage in bytes")
+    if storage != MEGABYTE and not game.has_storage_size:
+        raise ValueError(f"{game.prototype} has no storageSize, so its storage is always 1 MB")
+    if 2 * storage > os.sysconf("SC_PHYS_PAGES") * os.sysconf("SC_PAGE_SIZE"):
+        raise ValueError(f"this machine has no room for two storages of {storage} bytes")
+    return storage
+
+
+def _checked_openings(
+    game: Game, sizes: Sequence[int], openings: Iterable[Iterable[Move]]
+) -> tuple[tuple[Move, ...], ...]:
+    checked = []
+    for number, opening in enumerate(map(list, openings), 1):
+        for size in sizes:
+            board = game.board(size)
+            try:
+                for move in opening:
+                    board.push(move)
+            except IllegalMoveError as error:
+                raise ValueError(f"opening {number}, on size {size}: {error}") from None
+            if board.is_over():
+                raise ValueError(f"opening {number} is a finished game")
+        checked.append(tuple(board.moves))
+    return tuple(checked)

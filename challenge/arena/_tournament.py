@@ -1,0 +1,106 @@
+"""The two ways to have games played."""
+
+from __future__ import annotations
+
+import os
+from collections.abc import Callable, Iterable
+from concurrent.futures import Executor
+from contextlib import closing
+from pathlib import Path
+
+from challenge._core.types import MEGABYTE, Move
+from challenge.arena._game_result import GameResult
+from challenge.arena._plan import DEFAULT_MEMORY, make_plan
+from challenge.arena._process.venue import Venue
+from challenge.arena._referee import play
+from challenge.arena._results import TournamentResult
+from challenge.arena._runner import run, try_out_entries
+from challenge.arena._sprt import Sprt
+
+
+def tournament(
+    game: str,
+    entries: Iterable[str | os.PathLike[str]] | None = None,
+    *,
+    sizes: Iterable[int] | None = None,
+    rounds: int | None = None,
+    seed: int = 0,
+    time_limit: float | None = None,
+    storage: int = MEGABYTE,
+    memory: int = DEFAULT_MEMORY,
+    gauntlet: bool = False,
+    sprt: Sprt | None = None,
+    opening_plies: int = 0,
+    openings: Iterable[Iterable[Move]] = (),
+    out: str | os.PathLike[str] | None = None,
+    jobs: int | None = None,
+    executor: Executor | None = None,
+    scheduler: str | None = None,
+    progress: Callable[[int, int], object] | None = None,
+) -> TournamentResult:
+    """Play a round robin: in each round every pair meets on every size, with both colours.
+
+    Entries are written as on the command line, and are the built-in ones by default. An entry
+    that cannot play raises EntryError before any game.
+
+    rounds:         1 by default; with `sprt`, at most 10,000 by default
+    time_limit:     each entry's CPU seconds for a game; 10 times the size by default
+    storage:        bytes of privStorage, where the prototype has storageSize
+    memory:         bytes that a foreign entry may use beside its storage
+    gauntlet:       only the first entry meets each of the others
+    sprt:           stop a match of two entries as soon as this test is decided
+    openings:       lists of moves to start from, one a round, in turn
+    opening_plies:  random moves to start from, after any of `openings`
+    out:            a folder that keeps each game; the same call goes on where it stopped
+    jobs:           games at a time; one for each core by default
+    executor:       where to play, instead of threads; it is left open
+    scheduler:      the address of a Dask scheduler to play on
+    progress:       called with the games played and the games scheduled
+    """
+    plan = make_plan(
+        game,
+        entries,
+        sizes=sizes,
+        rounds=rounds,
+        seed=seed,
+        time_limit=time_limit,
+        storage=storage,
+        memory=memory,
+        gauntlet=gauntlet,
+        sprt=sprt,
+        opening_plies=opening_plies,
+        openings=openings,
+    )
+    folder = None if out is None else Path(out)
+    return run(
+        plan, out=folder, jobs=jobs, executor=executor, scheduler=scheduler, progress=progress
+    )
+
+
+def play_game(
+    game: str,
+    first: str | os.PathLike[str],
+    second: str | os.PathLike[str],
+    *,
+    size: int | None = None,
+    seed: int = 0,
+    time_limit: float | None = None,
+    storage: int = MEGABYTE,
+    memory: int = DEFAULT_MEMORY,
+    opening: Iterable[Move] = (),
+) -> GameResult:
+    """Referee one game: the first that `tournament` would play with these arguments."""
+    moves = list(opening)
+    plan = make_plan(
+        game,
+        [first, second],
+        sizes=None if size is None else [size],
+        seed=seed,
+        time_limit=time_limit,
+        storage=storage,
+        memory=memory,
+        openings=[moves] if moves else [],
+    )
+    with closing(Venue()) as venue:
+        try_out_entries(plan, venue)
+        return play(plan.assignment(plan.contest.pairing(1)), venue)
