@@ -14,6 +14,9 @@ from challenge._core.game import Game
 from challenge._core.types import PASS, IllegalMoveError, Move, Side
 from challenge._games import GAMES
 
+SWAPS = {"swap": True, "swap-pieces": True, "swap-sides": False}
+"""The names of Hex's swap, and whether each moves the stone."""
+
 _WON_BY_COUNTING = {"othello"}
 
 

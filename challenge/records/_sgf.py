@@ -12,6 +12,7 @@ from challenge._core.notation import format_move, parse_move
 from challenge._core.types import PASS, Move, Side
 from challenge._games import GAMES
 from challenge.records._record import (
+    SWAPS,
     Header,
     Play,
     Record,
@@ -44,7 +45,6 @@ _DIALECTS = {
 # Some writers leave out the first node's semicolon.
 _BARE_START = re.compile(r"\A\s*\((?=\s*[A-Za-z]+\s*\[)")
 _START = re.compile(r"\(\s*;\s*(?:[A-Za-z]+\s*\[|[;(])")
-_SWAPS = {"swap": True, "swap-pieces": True, "swap-sides": False}
 _ENDINGS = {"resign": "R", "forfeit": "F"}
 _COLOURS = {"b": Side.FIRST, "1": Side.FIRST, "w": Side.SECOND, "2": Side.SECOND}
 
@@ -119,8 +119,8 @@ def _record(nodes: list[_Node]) -> Record:
             if changes or turn is not None or not moved:
                 record.steps.append(SetUp(changes, side if turn is None else turn))
             changes, turn, moved = {}, None, True
-            if dialect.has_swap and word in _SWAPS:
-                record.steps.append(Swap(text, pieces=_SWAPS[word]))
+            if dialect.has_swap and word in SWAPS:
+                record.steps.append(Swap(text, pieces=SWAPS[word]))
             else:
                 _add_move(record, Play(text, side))
     if changes or turn is not None:

@@ -1,0 +1,82 @@
+"""`challenge play`: a person against the engine."""
+
+from __future__ import annotations
+
+import argparse
+import random
+from pathlib import Path
+
+from challenge._core.board import BaseBoard
+from challenge._core.game import Game
+from challenge._core.types import Side
+from challenge._games import GAMES
+from challenge._opponent import LEVELS, Opponent, level_name
+from challenge.records._files import RecordFile
+from challenge.records._record import skip_forced_pass
+
+
+def add_parser(
+    subparsers: argparse._SubParsersAction[argparse.ArgumentParser],
+) -> argparse.ArgumentParser:
+    parser = subparsers.add_parser(
+        "play",
+        help="play against the engine",
+        description="Play against the engine in the terminal. Type help there for the commands.",
+    )
+    parser.add_argument("game", choices=GAMES, metavar="GAME", help=" or ".join(GAMES))
+    parser.add_argument("--level", default="easy", help=f"{', '.join(LEVELS)} (default: easy)")
+    parser.add_argument("--side", help="first or black, second or white (default: first)")
+    start = parser.add_mutually_exclusive_group()
+    start.add_argument("--size", type=int, metavar="N", help="the size of the board")
+    start.add_argument("--load", metavar="FILE", help="go on with the last game of this record")
+    parser.add_argument("--save", metavar="FILE", help="write the game here after every move")
+    parser.add_argument("--seed", type=int, metavar="N", help="repeat a game (default: any)")
+    return parser
+
+
+def run(arguments: argparse.Namespace) -> int:
+    # Imported here, as rich takes a while to load.
+    from challenge._play import PERSON, Match
+
+    game, level = GAMES[arguments.game], level_name(arguments.level)
+    if "-" in (arguments.load, arguments.save):
+        raise ValueError("--load and --save need a file: the game uses standard input and output")
+    file = RecordFile(arguments.load) if arguments.load else None
+    if arguments.save:
+        _check_nothing_is_lost(arguments.save, file)
+    if file:
+        board, players = _last_game(file, game), file.records[-1].header.players
+        person = Side(players.index(PERSON)) if PERSON in players else board.turn
+    else:
+        board = game.board() if arguments.size is None else game.board(arguments.size)
+        person = Side.FIRST
+    if arguments.side is not None:
+        person = _side(game, arguments.side)
+    seed = random.getrandbits(32) if arguments.seed is None else arguments.seed
+    Match(board, person, level, Opponent(game, LEVELS[level], seed), arguments.save).run()
+    return 0
+
+
+def _check_nothing_is_lost(path: str, loaded: RecordFile | None) -> None:
+    if not Path(path).is_file():
+        return
+    if loaded is None or not Path(path).samefile(loaded.name):
+        raise ValueError(f"{path} exists: give --save another name, or go on with it by --load")
+    if len(loaded.records) > 1:
+        raise ValueError(f"{path} has other games, which would be lost: give --save another name")
+
+
+def _last_game(file: RecordFile, game: Game) -> BaseBoard:
+    found = file.records[-1].game
+    if found is not game:
+        raise ValueError(f"{file.name} is a game of {found.name}, not {game.name}")
+    board = file.replay(len(file.records) - 1)
+    skip_forced_pass(board)
+    return board
+
+
+def _side(game: Game, text: str) -> Side:
+    for side, colour in zip(Side, ("black", "white"), strict=True):
+        if text.lower() in (side.name.lower(), colour, game.side_names[side].lower()):
+            return side
+    raise ValueError(f"--side must be first, second, black or white, not {text!r}")

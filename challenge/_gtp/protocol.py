@@ -1,0 +1,45 @@
+"""GTP's framing: a command is a line, and an answer ends with an empty line."""
+
+from __future__ import annotations
+
+import inspect
+import re
+from collections.abc import Callable, Iterable, Mapping
+from typing import BinaryIO
+
+Command = Callable[..., str | None]
+"""Takes the command's words as arguments, and fails by raising ValueError or OSError."""
+
+_CONTROL = re.compile(r"[\x00-\x08\x0a-\x1f\x7f\ufeff]")
+
+
+def serve(commands: Mapping[str, Command], lines: Iterable[bytes], output: BinaryIO) -> None:
+    """Answer each line, until `quit` or the end of the input."""
+    for line in lines:
+        text = line.decode(errors="surrogateescape")
+        words = _CONTROL.sub("", text).partition("#")[0].split()
+        if not words:
+            continue
+        number = words.pop(0) if re.fullmatch("[0-9]+", words[0]) else ""
+        try:
+            sign, answer = "=", _run(commands, words) or ""
+        except ValueError as error:
+            sign, answer = "?", str(error)
+        except OSError as error:
+            sign, answer = "?", f"cannot open file: {error.strerror}"
+        answer = re.sub(r"\n\s*\n", "\n", answer.rstrip())
+        output.write(f"{sign}{number} {answer}\n\n".encode(errors="replace"))
+        output.flush()
+        if sign == "=" and words[0].lower() == "quit":
+            return
+
+
+def _run(commands: Mapping[str, Command], words: list[str]) -> str | None:
+    command = commands.get(words[0].lower()) if words else None
+    if command is None:
+        raise ValueError("unknown command")
+    try:
+        inspect.signature(command).bind(*words[1:])
+    except TypeError:
+        raise ValueError("syntax error: wrong number of arguments") from None
+    return command(*words[1:])

@@ -1,0 +1,57 @@
+"""The engine as a person or another program meets it: at a level, and with one storage."""
+
+from __future__ import annotations
+
+import random
+from dataclasses import dataclass
+
+from challenge._core.board import BaseBoard
+from challenge._core.game import Game
+from challenge._core.types import MEGABYTE, Move
+
+
+@dataclass(frozen=True)
+class Level:
+    """How hard to think about each move. With no limit, the engine uses its default effort."""
+
+    nodes: int | None = None
+    seconds: float | None = None
+    slips: float = 0.0
+    """The share of moves chosen at random. Even the least search is too good for a beginner."""
+
+
+LEVELS = {
+    "beginner": Level(nodes=1, slips=0.7),
+    "easy": Level(nodes=30, slips=0.3),
+    "medium": Level(nodes=500, slips=0.08),
+    "hard": Level(),
+    "expert": Level(seconds=3),
+}
+
+
+def level_name(text: str) -> str:
+    """The level with this name, or with this number from 1."""
+    for number, name in enumerate(LEVELS, 1):
+        if text.lower() in (name, str(number)):
+            return name
+    raise ValueError(f"the level must be 1 to {len(LEVELS)}, or one of {', '.join(LEVELS)}")
+
+
+class Opponent:
+    def __init__(self, game: Game, level: Level, seed: int = 0) -> None:
+        self.game, self.level, self.seed = game, level, seed
+        self._storage = bytearray(MEGABYTE)
+
+    def forget(self) -> None:
+        """Start afresh, so that a game does not depend on the ones before it."""
+        self._storage = bytearray(MEGABYTE)
+
+    def choose(self, board: BaseBoard, level: Level | None = None) -> Move:
+        level = level or self.level
+        if level.slips:
+            dice = random.Random(f"{self.seed} {board.moves}")
+            if dice.random() < level.slips:
+                return dice.choice(board.legal_moves())
+        return self.game.best_move(
+            board, nodes=level.nodes, seconds=level.seconds, seed=self.seed, storage=self._storage
+        )

@@ -1,0 +1,220 @@
+"""The conversation: show the board, ask, and answer."""
+
+from __future__ import annotations
+
+import sys
+from collections.abc import Callable
+from contextlib import suppress
+from pathlib import Path
+
+from rich.console import Console
+
+from challenge._core.board import BaseBoard
+from challenge._core.types import PASS, Move, Side
+from challenge._opponent import LEVELS, Opponent, level_name
+from challenge._play.painting import goal, paint
+from challenge.records._files import dumps, format_for
+from challenge.records._record import Header, describe, excerpt, reason, side_name
+from challenge.records._text import write_text
+
+_HELP = f"""\
+c4           play there
+undo         take back your last move, and the reply
+hint         ask what the engine would play
+moves        list the legal moves
+board        show the board again
+level NAME   {", ".join(LEVELS)}
+save [FILE]  write the game; `challenge play GAME --load FILE` goes on with it
+resign       give up
+quit         leave"""
+
+PERSON = "Player"
+"""The person's name in a saved game, which tells whose side is whose when it is loaded."""
+
+_ALIASES = {"u": "undo", "h": "hint", "s": "save", "q": "quit", "exit": "quit", "?": "help"}
+
+
+class Match:
+    def __init__(
+        self, board: BaseBoard, person: Side, level: str, opponent: Opponent, autosave: str | None
+    ) -> None:
+        self.board, self.person, self.level, self.opponent = board, person, level, opponent
+        self.game = opponent.game
+        self.autosave = self.path = autosave
+        self.saved_moves = board.moves
+        self.resigned = False
+        self.console = Console(markup=False, highlight=False, emoji=False, soft_wrap=True)
+        self.commands: dict[str, Callable[[], None]] = {
+            "undo": self.undo,
+            "hint": self.hint,
+            "moves": lambda: self.say(self._names(self.board.legal_moves()) or "The game is over."),
+            "board": self.draw,
+            "resign": self.resign,
+            "help": lambda: self.say(_HELP),
+        }
+
+    def run(self) -> None:
+        """Play until the person leaves, or the input ends."""
+        if sys.stdin.isatty():
+            with suppress(ImportError):
+                import readline  # noqa: F401  (gives input() editing and history)
+        if self.autosave:
+            self._write(self.autosave)
+        aim = goal(self.board, self.person)
+        self.say(f"You are {side_name(self.game, self.person)}{': ' + aim if aim else ''}.")
+        self.say(f"The level is {self.level}. Type a move such as c4, or help.")
+        try:
+            self._advance()
+            while self._obey(self._ask("Your move: " if self._goes_on else "undo, save or quit: ")):
+                pass
+        except EOFError:
+            self.say("")
+        except KeyboardInterrupt:
+            self.say("")
+            raise
+        finally:
+            if self.board.moves and self.board.moves != self.saved_moves:
+                self.say(f"The moves were: {self._names(self.board.moves)}")
+
+    def say(self, text: str) -> None:
+        encoding = self.console.encoding
+        self.console.print(text.encode(encoding, "replace").decode(encoding))
+
+    def _ask(self, prompt: str) -> str:
+        try:
+            return input(prompt).strip()
+        except UnicodeDecodeError:
+            return "?"
+
+    def _agrees(self, question: str) -> bool:
+        return self._ask(f"{question} (y/n) ").lower() in ("y", "yes")
+
+    def _names(self, moves: list[Move]) -> str:
+        return " ".join(map(self.game.format_move, moves))
+
+    @property
+    def _goes_on(self) -> bool:
+        return not (self.resigned or self.board.is_over())
+
+    def _obey(self, line: str) -> bool:
+        """Carry out one line. False means leave."""
+        word, _, rest = line.partition(" ")
+        word, rest = _ALIASES.get(word.lower(), word.lower()), rest.strip()
+        # With more after it, a single letter is a column: "h 4".
+        if line[1:].strip().isdigit():
+            word = ""
+        try:
+            if word == "quit":
+                return False
+            if word == "save":
+                self.save(rest)
+            elif word == "level":
+                self.set_level(rest)
+            elif word in self.commands:
+                self.commands[word]()
+            elif line:
+                self.move(line)
+        except ValueError as error:
+            self.say(f"Sorry: {error}.")
+        return True
+
+    def move(self, text: str) -> None:
+        self._require_play()
+        if not any(map(str.isdigit, text)) and text.lower() != "pass":
+            raise ValueError(f"{excerpt(text)!r} is neither a move such as c4 nor a command (help)")
+        move = self.game.parse_move(text, self.board.size)
+        try:
+            self.board.push(move)
+        except ValueError as error:
+            raise ValueError(f"{self._names([move])} is illegal: {reason(error)}") from None
+        self._advance()
+
+    def _require_play(self) -> None:
+        if not self._goes_on:
+            raise ValueError("the game is over")
+
+    def _advance(self) -> None:
+        """Play the engine's moves and all forced passes, then show where that has led."""
+        board, news = self.board, []
+        while self._goes_on:
+            self._keep()
+            if board.legal_moves() == [PASS]:
+                who = "You have" if board.turn == self.person else "The engine has"
+                news.append(f"{who} no move, and must pass.")
+                board.push(PASS)
+            elif board.turn == self.person:
+                break
+            else:
+                board.push(self.opponent.choose(board, LEVELS[self.level]))
+                news.append(f"The engine plays {self._names(board.moves[-1:])}.")
+        self._keep()
+        self.draw(*news)
+
+    def draw(self, *news: str) -> None:
+        self.say("")
+        console = self.console
+        if console.color_system and not console.no_color and console.encoding.startswith("utf"):
+            console.print(paint(self.board, console.width, with_moves=self._goes_on))
+        else:
+            self.say(str(self.board))
+        status = "You resigned." if self.resigned else describe(self.board)
+        if self.board.winner() == self.person:
+            status += " You win!"
+        self.say("\n".join([*news, status]))
+
+    def undo(self) -> None:
+        if self.resigned:
+            self.resigned = False
+        else:
+            board = self.board.copy()
+            while True:
+                if not board.moves:
+                    raise ValueError("you have no move to take back")
+                if board.pop() != PASS and board.turn == self.person:
+                    break
+            self.board = board
+        self._advance()
+
+    def hint(self) -> None:
+        self._require_play()
+        self.say(f"Hint: {self._names([self.opponent.choose(self.board, LEVELS['hard'])])}")
+
+    def resign(self) -> None:
+        self._require_play()
+        self.resigned = True
+        self._keep()
+        self.say("You resigned. The engine wins.")
+
+    def set_level(self, name: str) -> None:
+        self.level = level_name(name) if name else self.level
+        self.say(f"The level is {self.level}.")
+
+    def save(self, name: str) -> None:
+        path = name.strip("\"'") or self.path or f"{self.game.name}.sgf"
+        if path.startswith("~/"):
+            path = str(Path.home() / path[2:])
+        try:
+            if path != self.path and Path(path).is_file() and not self._agrees(f"Replace {path}?"):
+                raise ValueError("the game is not saved")
+            self._write(path)
+        except OSError as error:
+            raise ValueError(f"cannot write {path}: {error.strerror}") from None
+        self.path = path
+        self.say(f"Saved {'the position' if format_for(path) == 'obf' else 'the game'} in {path}.")
+
+    def _keep(self) -> None:
+        if self.autosave:
+            try:
+                self._write(self.autosave)
+            except OSError as error:
+                self.say(f"Cannot write {self.autosave}: {error.strerror}. Use save FILE.")
+                self.autosave = None
+
+    def _write(self, path: str) -> None:
+        names = PERSON, f"challenge ({self.level})"
+        result = f"{'BW'[self.person.opponent]}+R" if self.resigned else ""
+        header = Header((names[self.person], names[self.person.opponent]), result)
+        format = format_for(path)
+        write_text(path, dumps(self.board, format, header))
+        if format != "obf":
+            self.saved_moves = self.board.moves
