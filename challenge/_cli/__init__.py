@@ -8,9 +8,9 @@ from types import ModuleType
 from typing import NoReturn
 
 from challenge import __version__
-from challenge._cli import gtp, play, show, standings, tournament
+from challenge._cli import gtp, play, report, show, standings, tournament
 
-_SUBCOMMANDS: tuple[ModuleType, ...] = (tournament, standings, play, gtp, show)
+_SUBCOMMANDS: tuple[ModuleType, ...] = (tournament, standings, report, play, gtp, show)
 
 
 class _Parser(argparse.ArgumentParser):

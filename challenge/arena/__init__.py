@@ -4,6 +4,7 @@ from challenge.arena._errors import EntryError
 from challenge.arena._folder import load
 from challenge.arena._game_result import GameResult
 from challenge.arena._league import Contestant, award_bonus, rank_contestants
+from challenge.arena._report import write_report
 from challenge.arena._results import Standing, Tally, TournamentResult
 from challenge.arena._sprt import Sprt
 from challenge.arena._tournament import play_game, tournament
@@ -21,4 +22,5 @@ __all__ = [
     "play_game",
     "rank_contestants",
     "tournament",
+    "write_report",
 ]
