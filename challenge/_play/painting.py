@@ -13,13 +13,13 @@ from challenge.records._record import game_of
 
 # Numbered colours, as a terminal's theme may redefine the named ones.
 _PIECES = ("color(16)", "color(231)")
+_EMPTY = "color(235)"
 _LAST_MOVE = "color(173)"
 
 
 @dataclass(frozen=True)
 class _Look:
     ground: str
-    empty: str
     marks_moves: bool
     """Whether to point out the legal moves, which in Hex are all the empty cells."""
     slanted: bool
@@ -27,10 +27,9 @@ class _Look:
 
 
 _LOOKS = {
-    "othello": _Look("color(29)", "color(22)", marks_moves=True, slanted=False),
+    "othello": _Look("color(29)", marks_moves=True, slanted=False),
     "hex": _Look(
         "color(137)",
-        "color(94)",
         marks_moves=False,
         slanted=True,
         goals=("join top and bottom", "join left and right"),
@@ -56,12 +55,12 @@ def paint(board: BaseBoard, columns: int, *, with_moves: bool) -> Text:
         if side is not None:
             symbol, colour = "●", _PIECES[side]
         else:
-            symbol, colour = ("+", "color(226)") if place in legal else ("·", look.empty)
+            symbol, colour = ("+", "color(226)") if place in legal else ("·", _EMPTY)
         return _centred(symbol, width), f"{colour} on {ground}"
 
     # In Hex, each side's edges have the colour of its stones.
-    rim = (" " * look.slanted, f"on {_PIECES[Side.SECOND]}")
-    edge = (" " * (size * width + 2), f"on {_PIECES[Side.FIRST]}")
+    rim = ("╲" * look.slanted, f"bold {_PIECES[Side.SECOND]} on {look.ground}")
+    edge = ("━" * (size * width + 2), f"{_PIECES[Side.FIRST]} on {look.ground}")
     lines = [Text(" " * (3 + look.slanted) + names) for names in _column_names(size, width)]
     if look.slanted:
         lines.append(Text.assemble("   ", edge))

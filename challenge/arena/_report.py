@@ -65,11 +65,11 @@ def _standings(result: TournamentResult) -> str:
         if line.elo is not None and line.elo_interval is not None:
             elo = _signed(line.elo, 0)
             interval = " to ".join(_signed(end, 0) for end in line.elo_interval)
-        counts = line.wins, line.draws, line.losses, line.forfeits, line.repeats
+        counts = line.wins, line.losses, line.draws, line.forfeits, line.repeats
         values = _signed(line.score, 3), elo, interval, *counts, f"{line.seconds:.2f}"
         return "".join(f"<td>{value}</td>" for value in values)
 
-    heads = "Score", "Elo", "95% interval", "Wins", "Draws", "Losses", "Forfeits", "Repeats"
+    heads = "Score", "Elo", "95% interval", "Wins", "Losses", "Draws", "Forfeits", "Repeats"
     return _table((*heads, "Seconds"), ((line.entry, cells(line)) for line in result.standings))
 
 
@@ -81,7 +81,7 @@ def _tally_cell(tally: Tally | None, **selection: int) -> str:
     attributes = "".join(f' data-{key}="{value}"' for key, value in selection.items())
     return (
         f'<td class="shade{shade}"><button type="button"{attributes}>{_signed(tally.score, 3)} '
-        f"<small>{tally.wins}–{tally.draws}–{tally.losses}</small></button></td>"
+        f"<small>{tally.wins}–{tally.losses}–{tally.draws}</small></button></td>"
     )
 
 

@@ -28,6 +28,7 @@ const look = LOOKS[data.game];
 let listed = data.games;
 let page = 0;
 let game = null;
+let wanted = null; // the game being unpacked, which then becomes `game`
 let moves = []; // for each move, its cell and then those that it turned
 let shown = 0;
 let zoomed = false;
@@ -52,6 +53,7 @@ function columnName(col) {
   return (col < 26 ? "" : letter(Math.floor(col / 26) - 1)) + letter(col % 26);
 }
 
+const allCells = () => [...Array(game.size ** 2).keys()];
 const placeOf = (cell) => [Math.floor(cell / game.size), cell % game.size];
 const centreOf = (cell) => look.centre(...placeOf(cell));
 const cellName = (cell) => columnName(placeOf(cell)[1]) + (placeOf(cell)[0] + 1);
@@ -117,7 +119,7 @@ function drawBoard() {
   board.setAttribute("viewBox", box.map((value) => value / pixels).join(" "));
   board.replaceChildren(
     ...(look.hasEdges ? edges() : []),
-    shape("path", { class: "cells", d: pathAt([...Array(game.size ** 2).keys()], look.outline) }),
+    shape("path", { class: "cells", d: pathAt(allCells(), look.outline) }),
     ...labels(pixels),
     ...["rims", "side0", "side1", "turned", "last"].map((name) => shape("path", { class: name })),
   );
@@ -168,6 +170,17 @@ function bringIntoFrame(node) {
   }
 }
 
+// Labels are sparse on a large board, and out of sight when zoomed.
+function nameCellUnder({ clientX, clientY }) {
+  const toBoard = byId("board").getScreenCTM().inverse();
+  const { x, y } = new DOMPoint(clientX, clientY).matrixTransform(toBoard);
+  const cell = allCells().find((each) => {
+    const [across, down] = centreOf(each);
+    return Math.hypot(across - x, down - y) < 0.5;
+  });
+  byId("frame").title = cell === undefined ? "" : cellName(cell);
+}
+
 // Choosing a game
 
 async function unpack(replay) {
@@ -189,8 +202,6 @@ function verdict() {
   if (game.forfeit) text += ` ${name(1 - game.winner)} forfeits: ${game.forfeit}`;
   return game.repeat ? `${text} This repeats an earlier game.` : text;
 }
-
-let wanted = null;
 
 async function openGame(chosen, move = Infinity) {
   wanted = chosen;
@@ -245,7 +256,7 @@ async function followAddress() {
 
 // The list
 
-function passes(each, { entry, opponent, size, outcome }) {
+function matches(each, { entry, opponent, size, outcome }) {
   if (size && each.size !== Number(size)) return false;
   return [0, 1].some(
     (side) =>
@@ -263,7 +274,7 @@ function passes(each, { entry, opponent, size, outcome }) {
 
 function applyFilters() {
   const filters = Object.fromEntries(new FormData(byId("filters")));
-  listed = data.games.filter((each) => passes(each, filters));
+  listed = data.games.filter((each) => matches(each, filters));
   turnTo(0);
   if (listed.length) visit(listed[0]);
 }
@@ -376,6 +387,7 @@ function start() {
     button.addEventListener("click", () => KEYS[button.dataset.key.toLowerCase()](1));
   }
   byId("slider").addEventListener("input", (event) => goTo(Number(event.target.value)));
+  byId("board").addEventListener("pointermove", nameCellUnder);
   byId("earlier").addEventListener("click", () => turnTo(page - 1));
   byId("later").addEventListener("click", () => turnTo(page + 1));
   byId("games").hidden = false;
