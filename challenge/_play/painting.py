@@ -61,7 +61,8 @@ def paint(board: BaseBoard, columns: int, *, with_moves: bool) -> Text:
     # In Hex, each side's edges have the colour of its stones.
     rim = ("╲" * look.slanted, f"bold {_PIECES[Side.SECOND]} on {look.ground}")
     edge = ("━" * (size * width + 2), f"{_PIECES[Side.FIRST]} on {look.ground}")
-    lines = [Text(" " * (3 + look.slanted) + names) for names in _column_names(size, width)]
+    headings = [" " * (3 + look.slanted) + names for names in _column_names(size, width)]
+    lines = list(map(Text, headings))
     if look.slanted:
         lines.append(Text.assemble("   ", edge))
     for row in range(size):
@@ -70,6 +71,7 @@ def paint(board: BaseBoard, columns: int, *, with_moves: bool) -> Text:
         lines.append(Text.assemble(f"{indent}{row + 1:2} ", rim, *cells, rim))
     if look.slanted:
         lines.append(Text.assemble(indent + "   ", edge))
+        lines += (Text(indent + heading) for heading in headings)
     return Text("\n").join(lines)
 
 

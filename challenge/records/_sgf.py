@@ -217,7 +217,6 @@ def write(board: BaseBoard, header: Header) -> str:
             ]
         return ["" if move == PASS else format_move(move) for move in moves]
 
-    # Othello's four first discs are always listed, as Quarry starts from an empty board.
     root = {
         "FF": ["4"],
         "GM": [dialect.number],
@@ -227,11 +226,12 @@ def write(board: BaseBoard, header: Header) -> str:
         "PB": [printable(header.players[0])],
         "PW": [printable(header.players[1])],
         "RE": [printable(header.result) or result_code(board)],
-        "AB": points(start.cells(Side.FIRST)),
-        "AW": points(start.cells(Side.SECOND)),
-        "AE": points([cell for side in Side for cell in usual.cells(side) if start[cell] is None]),
-        "PL": ["BW"[start.turn]],
     }
+    if start != usual:
+        # With AE, it makes no difference whether a reader begins with Othello's four discs.
+        cleared = [cell for side in Side for cell in usual.cells(side) if start[cell] is None]
+        root["AB"], root["AW"] = (points(start.cells(side)) for side in Side)
+        root["AE"], root["PL"] = points(cleared), ["BW"[start.turn]]
     pieces = [b"(;"]
     for tag, values in root.items():
         if any(values):

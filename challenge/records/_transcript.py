@@ -9,6 +9,7 @@ from __future__ import annotations
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass
+from functools import lru_cache
 
 from challenge._core import notation
 from challenge._core.board import BaseBoard
@@ -39,9 +40,15 @@ _TOKEN = re.compile(
 class _Line:
     number: int
     start: Board | None
-    moves: list[str]
+    moves: list[Play]
     can_open: bool
     """Whether a game could begin with this line."""
+
+
+@lru_cache(maxsize=8192)
+def _play(text: str) -> Play:
+    """Shared between games, as a database has millions of moves and few different ones."""
+    return Play(text.lower())
 
 
 def parse_move(text: str, size: int) -> Move:
@@ -63,15 +70,14 @@ def read(text: str) -> Iterator[Record]:
             record = Record(GAMES["othello"], size, parse_move, header, line=game.number)
             if game.start:
                 record.steps.append(SetUp.of(game.start))
-            record.steps += map(Play, game.moves)
+            record.steps += game.moves
             yield record
 
 
 def _starts_anew(line: _Line, game: _Line) -> bool:
     if line.start:
         return True
-    played = map(str.lower, game.moves)
-    return line.can_open and len(line.moves) > 1 and line.moves[0].lower() in played
+    return line.can_open and len(line.moves) > 1 and line.moves[0] in game.moves
 
 
 def _paragraphs(text: str) -> Iterator[tuple[Header, list[_Line]]]:
@@ -104,7 +110,7 @@ def _parse_line(number: int, text: str) -> _Line:
         move = _FIRST_MOVE.search(text)
         end = move.start() if move else len(text)
         start, text = Board.from_obf(text[:end]), text[end:]
-    moves: list[str] = []
+    moves: list[Play] = []
     position = 0
     while position < len(text):
         token = _TOKEN.match(text, position)
@@ -115,9 +121,9 @@ def _parse_line(number: int, text: str) -> _Line:
                 else f"{excerpt(text)!r} is not SGF, GGF, an OBF position or a list of moves"
             )
         if token[1]:
-            moves.append(token[1])
+            moves.append(_play(token[1]))
         position = token.end()
-    opens = bool(moves) and moves[0].lower() in _OPENINGS and not _LATER_MOVE.match(text)
+    opens = bool(moves) and moves[0].text in _OPENINGS and not _LATER_MOVE.match(text)
     return _Line(number, start, moves, can_open=opens or start is not None)
 
 

@@ -123,7 +123,7 @@ def test_each_piece_is_painted_under_its_column(game, size, columns):
 
 def test_the_beginner_level_can_be_beaten_by_a_greedy_player(game):
     wins = 0
-    for seed in range(10):
+    for seed in range(30):
         board, engine = game.board(8), Opponent(game, LEVELS["beginner"], seed)
         storage = bytearray(challenge.MEGABYTE)
         while not board.is_over():
@@ -133,4 +133,4 @@ def test_the_beginner_level_can_be_beaten_by_a_greedy_player(game):
                 move = engine.choose(board)
             board.push(move)
         wins += board.winner() == Side.FIRST
-    assert wins >= 2
+    assert wins >= 5

@@ -1,7 +1,6 @@
 import os
 import subprocess
 import sys
-from pathlib import Path
 
 import pytest
 from hypothesis import given
@@ -10,10 +9,9 @@ from hypothesis import strategies as st
 import challenge
 from challenge import Side, hex, othello
 from challenge._games import GAMES
-from tests.records.support import WITH_PASS, cells, othello_game
+from tests.records.support import DATA, WITH_PASS, cells, othello_game
 from tests.support import ROOT, random_position
 
-DATA = Path(__file__).parent / "data"
 KEEPS_MOVES = [("hex", ".sgf"), ("othello", ".sgf"), ("othello", ".ggf"), ("othello", ".txt")]
 
 

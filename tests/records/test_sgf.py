@@ -3,7 +3,7 @@ from sgfmill import sgf_grammar
 
 import challenge
 from challenge import PASS, IllegalMoveError, Side, hex, othello
-from tests.records.support import WITH_PASS, cells, othello_game
+from tests.records.support import DATA, WITH_PASS, cells, othello_game
 
 
 def test_othello_points_as_letters_or_names(read):
@@ -44,6 +44,11 @@ def test_discs_of_one_colour_are_a_handicap(read):
 def test_discs_of_both_colours_are_the_whole_position(read):
     (board,) = read("(;GM[2];AB[aa:bb]AW[ca]PL[W])")
     assert board == othello.Board.from_cells(8, cells("a1 b1 a2 b2"), cells("c1"), Side.SECOND)
+
+
+def test_a_game_that_quarry_saved():
+    (board,) = challenge.load(DATA / "quarry.sgf")
+    assert (board.is_over(), board.discs()) == (True, (38, 62))
 
 
 def test_hexgui(read):
@@ -127,6 +132,6 @@ def test_what_another_parser_sees(tmp_path):
     board = othello_game(WITH_PASS)
     challenge.save(board, tmp_path / "game.sgf")
     root, *nodes = sgf_grammar.parse_sgf_game((tmp_path / "game.sgf").read_bytes()).sequence
-    assert (root["GM"], root["SZ"], root["AB"]) == ([b"2"], [b"8"], [b"ed", b"de"])
+    assert (root["GM"], root["SZ"], "AB" in root) == ([b"2"], [b"8"], False)
     assert nodes[0] == {"B": [b"dc"]}
     assert nodes[board.moves.index(PASS)] == {"B": [b""]}
