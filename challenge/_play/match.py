@@ -100,7 +100,7 @@ class Match:
         """Carry out one line. False means leave."""
         word, _, rest = line.partition(" ")
         word, rest = _ALIASES.get(word.lower(), word.lower()), rest.strip()
-        # With more after it, a single letter is a column: "h 4".
+        # "h 4" is a move, not a call for a hint.
         if line[1:].strip().isdigit():
             word = ""
         try:

@@ -35,11 +35,17 @@ class _Dialect:
     writes_letters: bool
     """Whether f5 is written `fe`, as in Go. Both forms are read."""
     has_swap: bool
+    count_tells_turn: bool
+    """Whether Black is a piece ahead just when White is to move."""
 
 
 _DIALECTS = {
-    "othello": _Dialect("2", default_size=8, writes_letters=True, has_swap=False),
-    "hex": _Dialect("11", default_size=11, writes_letters=False, has_swap=True),
+    "othello": _Dialect(
+        "2", default_size=8, writes_letters=True, has_swap=False, count_tells_turn=False
+    ),
+    "hex": _Dialect(
+        "11", default_size=11, writes_letters=False, has_swap=True, count_tells_turn=True
+    ),
 }
 
 # Some writers leave out the first node's semicolon.
@@ -95,11 +101,15 @@ def _record(nodes: list[_Node]) -> Record:
     )
     name = _game_name(_value(root, "GM") or "hex" * golem_hex)
     colours = "WB" if golem_hex and name == "hex" and first_colour == "W" else "BW"
-    dialect = _DIALECTS[name]
-    record = Record(GAMES[name], _size(_value(root, "SZ"), dialect), _parse_point)
-    empty = record.game.board(record.size)
-    result = _value(root, "RE")
+    record = Record(GAMES[name], _size(_value(root, "SZ"), _DIALECTS[name]), _parse_point)
+    ending = _add_steps(record, nodes, colours)
+    record.header = Header((_value(root, "PB"), _value(root, "PW")), _value(root, "RE") or ending)
+    return record
 
+
+def _add_steps(record: Record, nodes: list[_Node], colours: str) -> str:
+    """Returns the result, if a side resigned or forfeited. `colours` has each side's tag."""
+    usual, ending = record.game.board(record.size), ""
     # A set-up with no PL takes its turn from the move that follows.
     changes: dict[Move, Side | None] = {}
     turn: Side | None = None
@@ -107,26 +117,25 @@ def _record(nodes: list[_Node]) -> Record:
     for node in nodes:
         if not moved and not changes and "AB" in node and "AW" in node and "AE" not in node:
             # Both colours make a whole position; one alone is a handicap on the usual start.
-            changes = {cell: None for side in Side for cell in empty.cells(side)}
+            changes = {cell: None for side in Side for cell in usual.cells(side)}
         for tag, owner in (("AE", None), ("AB", Side.FIRST), ("AW", Side.SECOND)):
             changes |= dict.fromkeys(_points(tag, node.get(tag, []), record.size), owner)
         turn = _COLOURS.get(_value(node, "PL")[:1].lower(), turn)
         for side, text in _moves(node, colours):
             word = text.lower()
             if word in _ENDINGS:
-                result = result or f"{'BW'[side.opponent]}+{_ENDINGS[word]}"
+                ending = f"{'BW'[side.opponent]}+{_ENDINGS[word]}"
                 continue
             if changes or turn is not None or not moved:
                 record.steps.append(SetUp(changes, side if turn is None else turn))
             changes, turn, moved = {}, None, True
-            if dialect.has_swap and word in SWAPS:
+            if _DIALECTS[record.game.name].has_swap and word in SWAPS:
                 record.steps.append(Swap(text, pieces=SWAPS[word]))
             else:
                 _add_move(record, Play(text, side))
     if changes or turn is not None:
         record.steps.append(SetUp(changes, _likely_turn(record, changes) if turn is None else turn))
-    record.header = Header((_value(root, "PB"), _value(root, "PW")), result)
-    return record
+    return ending
 
 
 def _game_name(number: str) -> str:
@@ -170,8 +179,10 @@ def _likely_turn(record: Record, changes: dict[Move, Side | None]) -> Side:
         if isinstance(step, Play) and step.side is not None:
             return step.side.opponent
     owners = list(changes.values())
-    takes_turns = _DIALECTS[record.game.name].has_swap
-    return Side(takes_turns and owners.count(Side.FIRST) > owners.count(Side.SECOND))
+    return Side(
+        _DIALECTS[record.game.name].count_tells_turn
+        and owners.count(Side.FIRST) > owners.count(Side.SECOND)
+    )
 
 
 def _parse_point(text: str, size: int) -> Move:
