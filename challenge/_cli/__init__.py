@@ -27,8 +27,21 @@ def _parser() -> _Parser:
     return parser
 
 
+def _parse(argv: Sequence[str] | None) -> argparse.Namespace:
+    """A subcommand names a list as `trailing` to have it go on after options, too."""
+    parser = _parser()
+    arguments, rest = parser.parse_known_args(argv)
+    cut = rest.index("--") if "--" in rest else len(rest)
+    if rest and ("trailing" not in arguments or any(word[:1] == "-" for word in rest[:cut])):
+        parser.error(f"unrecognized arguments: {' '.join(rest)}")
+    if rest:
+        words = getattr(arguments, arguments.trailing) + rest[:cut] + rest[cut + 1 :]
+        setattr(arguments, arguments.trailing, words)
+    return arguments
+
+
 def main(argv: Sequence[str] | None = None) -> int:
-    arguments = _parser().parse_args(argv)
+    arguments = _parse(argv)
     try:
         status: int = arguments.run(arguments)
         sys.stdout.flush()

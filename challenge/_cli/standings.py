@@ -5,7 +5,6 @@ from __future__ import annotations
 import argparse
 import json
 from dataclasses import asdict
-from pathlib import Path
 from typing import Any
 
 
@@ -15,7 +14,8 @@ def add_parser(subparsers: Any) -> argparse.ArgumentParser:
         help="rank contestants over their last 24 contests",
         description="Give 20, 10, 7, 4 and 2 points for the first places of the last 24 contests.",
     )
-    parser.add_argument("folders", nargs="+", type=Path, metavar="DIR", help="a results folder")
+    parser.add_argument("folders", nargs="+", metavar="DIR", help="a results folder")
+    parser.set_defaults(trailing="folders")
     parser.add_argument(
         "--bonus",
         nargs=2,

@@ -38,6 +38,7 @@ def add_parser(subparsers: Any) -> argparse.ArgumentParser:
     add = parser.add_argument
     add("game", nargs="?", metavar="GAME", help=f"{' or '.join(GAMES)} (default: each in turn)")
     add("entries", nargs="*", default=[], metavar="ENTRY", help="see below")
+    parser.set_defaults(trailing="entries")
 
     add = parser.add_argument_group("schedule").add_argument
     add("--sizes", type=_sizes, metavar="8,16", help="board sizes")
@@ -62,15 +63,18 @@ def add_parser(subparsers: Any) -> argparse.ArgumentParser:
     add("--jobs", type=int, metavar="N", help="games at a time (default: one a core)")
     add("--scheduler", metavar="ADDRESS", help="play on this Dask cluster")
     add("--out", type=Path, metavar="DIR", help="keep each game here, and go on after a stop")
+    add("--report", type=Path, metavar="FILE", help="write the HTML report here")
     add("--json", action="store_true", help="print the results as JSON")
     return parser
 
 
 def run(arguments: argparse.Namespace) -> int:
     from challenge._cli import _tables
-    from challenge.arena import _runner
+    from challenge.arena import _runner, write_report
 
     games, entries = _games_and_entries(arguments)
+    if arguments.report:
+        _check_report_file(arguments.report, arguments.out)
     plans = [_plan(game, entries, arguments) for game in games]
     for plan in plans:
         with _tables.progress_bar(plan.contest.game) as progress:
@@ -86,6 +90,8 @@ def run(arguments: argparse.Namespace) -> int:
             print(json.dumps(result.to_json()))
         else:
             _tables.print_tournament(result)
+        if arguments.report:
+            write_report(result, arguments.report.absolute())
     return 0
 
 
@@ -95,10 +101,18 @@ def _games_and_entries(arguments: argparse.Namespace) -> tuple[list[str], list[s
         return [word.lower()], arguments.entries
     if word and word.isalnum() and not any(word in game.entries for game in GAMES.values()):
         raise ValueError(f"{word!r} is not a game: choose from {', '.join(GAMES)}")
-    for option in ("out", "json", "openings"):
+    for option in ("out", "report", "json", "openings"):
         if getattr(arguments, option):
             raise ValueError(f"--{option} needs a GAME: {' or '.join(GAMES)}")
     return list(GAMES), [] if word is None else [word, *arguments.entries]
+
+
+def _check_report_file(path: Path, out: Path | None) -> None:
+    """Before the games, which may take hours."""
+    if not (path.parent.is_dir() or path.parent == out):
+        raise ValueError(f"--report: there is no folder {path.parent}")
+    if path.is_dir() or path.suffix.lower() not in (".html", ".htm"):
+        raise ValueError(f"--report needs the name of an .html file, not {path}")
 
 
 def _plan(game: str, entries: list[str], arguments: argparse.Namespace) -> Plan:

@@ -12,12 +12,13 @@ from datetime import datetime, timezone
 from pathlib import Path
 
 from challenge._core.types import Side
-from challenge.arena._folder import RESULTS, open_log
+from challenge.arena._folder import REPORT, RESULTS, open_log
 from challenge.arena._game_result import GameResult
 from challenge.arena._ledger import Ledger
 from challenge.arena._plan import Plan, at_least
 from challenge.arena._process.venue import Venue
 from challenge.arena._referee import play, try_out
+from challenge.arena._report import write_report
 from challenge.arena._results import TournamentResult
 from challenge.arena._stored import write_json
 
@@ -80,6 +81,7 @@ def run(
         result = TournamentResult(ledger, started)
         if out is not None:
             write_json(out / RESULTS, result.to_json())
+            write_report(result, out / REPORT)
     return result
 
 

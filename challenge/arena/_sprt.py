@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import math
-from dataclasses import KW_ONLY, dataclass
+from dataclasses import dataclass, field
 
 _MAX_ELO = 2000
 
@@ -19,9 +19,8 @@ class Sprt:
 
     elo0: float
     elo1: float
-    _: KW_ONLY
-    alpha: float = 0.05
-    beta: float = 0.05
+    alpha: float = field(default=0.05, kw_only=True)
+    beta: float = field(default=0.05, kw_only=True)
 
     def __post_init__(self) -> None:
         if not -_MAX_ELO <= self.elo0 < self.elo1 <= _MAX_ELO:

@@ -10,7 +10,7 @@ import subprocess
 from dataclasses import dataclass
 from pathlib import Path
 
-from challenge._core.game import Game
+from challenge._games import GAMES
 from challenge.arena._entries.cache import cached
 from challenge.arena._entries.prototype import c_arguments
 from challenge.arena._entries.sources import Sources
@@ -101,9 +101,13 @@ def failure_of(command: list[str], folder: Path) -> str | None:
     return "\n".join(done.stdout.decode(errors="replace").strip().splitlines()[:_MESSAGE_LINES])
 
 
-def build_host(*, is_32_bit: bool = False, as_library: bool = False) -> Path:
+def build_host_library() -> Path:
+    return build_host(False, "-shared", "-fPIC")
+
+
+def build_host(is_32_bit: bool, *flags: str) -> Path:
     compiler = Compiler.find(is_32_bit=is_32_bit)
-    options = ["-O2", *(["-shared", "-fPIC"] if as_library else []), "host.c", "-o", "host", "-ldl"]
+    options = ["-O2", *flags, "host.c", "-o", "host", "-ldl"]
     source = _HOST.read_bytes()
 
     def build(folder: Path) -> None:
@@ -113,8 +117,9 @@ def build_host(*, is_32_bit: bool = False, as_library: bool = False) -> Path:
     return cached((compiler, options, source), build) / "host"
 
 
-def build_entry(game: Game, sources: Sources, *, is_32_bit: bool) -> Path:
+def build_entry(game_name: str, sources: Sources, is_32_bit: bool) -> Path:
     """A shared library whose `challenge_call` calls the entry."""
+    game = GAMES[game_name]
     is_cxx = sources.origin.suffix != ".c"
     compiler = Compiler.find(is_cxx=is_cxx, is_32_bit=is_32_bit)
     glue = _GLUE.format(function=game.prototype, arguments=c_arguments(game))

@@ -6,7 +6,7 @@ import sys
 from pathlib import Path
 
 import challenge
-from challenge._core.game import Game
+from challenge._games import GAMES
 from challenge.arena._entries.build_c import HEADER, Compiler, failure_of
 from challenge.arena._entries.cache import cached
 from challenge.arena._entries.prototype import c_arguments
@@ -45,7 +45,8 @@ shutil.rmtree(scratch)
 """
 
 
-def build_entry(game: Game, sources: Sources) -> Path:
+def build_entry(game_name: str, sources: Sources) -> Path:
+    game = GAMES[game_name]
     try:
         tools = [importlib.metadata.version(name) for name in ("Cython", "setuptools")]
     except importlib.metadata.PackageNotFoundError:

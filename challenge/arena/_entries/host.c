@@ -17,6 +17,11 @@
 #include <sys/mman.h>
 #include <time.h>
 #include <unistd.h>
+#ifdef __linux__
+#include <sys/prctl.h>
+#else
+#define MAP_POPULATE 0
+#endif
 
 enum { MAX_ARGUMENTS = 16, LINE_BYTES = 512, CANARY = 0xA5 };
 
@@ -56,10 +61,11 @@ static void map_storage(void) {
     if (start != MAP_FAILED) break;
   }
   if (storage_size > LONG_MAX || start == MAP_FAILED ||
-      mprotect(start + guard_size, mapped_size, PROT_READ | PROT_WRITE))
+      /* Populated, so that the entry does not pay for the page faults. */
+      mmap(start + guard_size, mapped_size, PROT_READ | PROT_WRITE,
+           MAP_PRIVATE | MAP_ANON | MAP_FIXED | MAP_POPULATE, -1, 0) == MAP_FAILED)
     give_up("fault has no room for its storage\n");
   storage = start + guard_size;
-  memset(storage, 0, storage_size); /* so that the entry does not pay for the page faults */
   memset(storage + storage_size, CANARY, mapped_size - storage_size);
 
   struct sigaction action = {.sa_sigaction = on_fault, .sa_flags = SA_SIGINFO};
@@ -115,6 +121,9 @@ void challenge_serve(int requests, int reply_stream, Call call, size_t size, uns
 /* host LIBRARY STORAGE_SIZE SEED */
 int main(int count, char **words) {
   if (count != 4) return 2;
+#ifdef __linux__
+  prctl(PR_SET_PDEATHSIG, SIGKILL); /* in case the warden is killed along with the referee */
+#endif
   /* The standard streams become the entry's: nothing to read, and both others to the log. */
   int requests = fcntl(0, F_DUPFD_CLOEXEC, 100);
   replies = fcntl(1, F_DUPFD_CLOEXEC, 100);

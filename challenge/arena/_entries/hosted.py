@@ -46,17 +46,20 @@ class FileEntry(Entry):
         return _HostedPlayer(seat, [str(word) for word in self._command(seat)], hint)
 
     def _command(self, seat: Seat) -> list[object]:
-        game, sources = seat.game, self.sources
+        game, sources, built = seat.game, self.sources, seat.venue.built
         if self.language in ("c", "c32"):
             is_32_bit = self.language == "c32"
-            library = build_c.build_entry(game, sources, is_32_bit=is_32_bit)
-            return [build_c.build_host(is_32_bit=is_32_bit), library, seat.storage, seat.seed]
-        python = [sys.executable, "-u", _PYTHON_HOST, seat.storage, seat.seed, get_include()]
+            library = built(build_c.build_entry, game.name, sources, is_32_bit)
+            return [built(build_c.build_host, is_32_bit), library, seat.storage, seat.seed]
+        python = [sys.executable, "-uB", _PYTHON_HOST, seat.storage, seat.seed, get_include()]
         if self.language == "cython":
-            module = build_cython.build_entry(game, sources)
-            return [*python, sources.origin, "cython", module, build_c.build_host(as_library=True)]
+            module = built(build_cython.build_entry, game.name, sources)
+            return [*python, sources.origin, "cython", module, built(build_c.build_host_library)]
         copy = cached((sources.digest, sources.main), sources.write) / sources.main
-        return [*python, sources.origin, "python", copy, game.prototype, prototype.shape(game)]
+        # The originals have their data files beside them, but may be edited during a contest.
+        modules = (sources.origin if sources.are_in_place() else copy).parent
+        details = copy, modules, game.prototype, prototype.shape(game)
+        return [*python, sources.origin, "python", *details]
 
 
 class _HostedPlayer(ForeignPlayer):

@@ -1,6 +1,6 @@
 """Runs a Python or Cython entry for one game. hosted.py describes the lines that it exchanges.
 
-    python_host.py STORAGE_SIZE SEED PACKAGES ORIGIN python COPY FUNCTION SHAPE
+    python_host.py STORAGE_SIZE SEED PACKAGES ORIGIN python COPY MODULES FUNCTION SHAPE
     python_host.py STORAGE_SIZE SEED PACKAGES ORIGIN cython MODULE HOST_LIBRARY
 
 It is a program of its own and imports nothing of the package, so that it starts quickly.
@@ -35,13 +35,13 @@ class Host:
         self.say(line)
         os._exit(0)
 
-    def serve_python(self, origin: Path, copy: str, function: str, shape: str) -> None:
-        # The text comes from the copy, which cannot change during a contest, but data files are
-        # found beside the original.
+    def serve_python(
+        self, origin: Path, copy: str, modules: str, function: str, shape: str
+    ) -> None:
         name = "challenge_entry" if origin.stem in sys.modules else origin.stem
         module = sys.modules[name] = ModuleType(name)
         module.__file__ = str(origin) if origin.exists() else copy
-        sys.path.insert(0, str(Path(copy).parent))
+        sys.path.insert(0, modules)
         exec(compile(Path(copy).read_bytes(), module.__file__, "exec"), vars(module))
         entry = getattr(module, function, None)
         if not callable(entry):

@@ -19,12 +19,13 @@ _CYTHON_MODULE = re.compile(rb"^\s*(?:from|cimport)\s+([\w.]+)", re.M)
 _CYTHON_C_SOURCES = re.compile(rb"^#\s*distutils:\s*sources\s*=(.*)", re.M)
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Sources:
     files: dict[str, bytes]
     """By their paths from the folder that holds them all. The entry's own file comes first."""
     origin: Path
     """Where the entry's own file was read."""
+    root: Path
 
     @classmethod
     def read(cls, path: Path) -> Sources:
@@ -40,8 +41,9 @@ class Sources:
                 cause = error.strerror if isinstance(error, OSError) else error
                 raise EntryError(f"{path if file == origin else file}: {cause}") from None
             pending += _located(find, file, texts[file], origin.parent) - {*texts, *pending}
-        root = os.path.commonpath([file.parent for file in texts])
-        return cls({str(file.relative_to(root)): text for file, text in texts.items()}, origin)
+        root = Path(os.path.commonpath([file.parent for file in texts]))
+        files = {str(file.relative_to(root)): text for file, text in texts.items()}
+        return cls(files, origin, root)
 
     @property
     def main(self) -> str:
@@ -52,6 +54,16 @@ class Sources:
         """Of all the content, and of the names that one file knows another by."""
         (_, main), *others = self.files.items()
         return hashlib.sha256(repr((main, sorted(others))).encode()).hexdigest()
+
+    def are_in_place(self) -> bool:
+        """Whether this machine has the files, unchanged, where they were read."""
+        try:
+            return all(
+                _plain_text((self.root / name).read_bytes()) == text
+                for name, text in self.files.items()
+            )
+        except (OSError, UnicodeError):
+            return False
 
     def write(self, folder: Path) -> None:
         for name, text in self.files.items():
@@ -107,6 +119,8 @@ def _imported(file: Path, text: bytes) -> Iterator[str]:
             package = getattr(node, "module", None) or ""
             for alias in node.names:
                 parts = f"{package}.{alias.name}".strip(".").split(".")
+                if parts[0] == "challenge":
+                    continue  # An entry may lie in this package's checkout.
                 for count in range(1, len(parts) + 1):
                     module = up + "/".join(parts[:count])
                     yield from (f"{module}.py", f"{module}/__init__.py")

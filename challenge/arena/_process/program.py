@@ -84,6 +84,8 @@ class Program:
         return self._last_seconds
 
     def send(self, line: str) -> None:
+        if self._exit_code is not None:
+            return
         try:
             os.write(self._requests, os.fsencode(line) + b"\n")
         except BlockingIOError:
@@ -109,6 +111,8 @@ class Program:
 
     def check_limits(self) -> None:
         """Take a close look, which costs too much to do after every move."""
+        if self._exit_code is not None:
+            return
         self._usage.survey()
         if self._usage.memory > self._memory:
             raise Forfeit(f"used more than {self._memory / MEGABYTE:.0f} MB of memory")
@@ -125,12 +129,18 @@ class Program:
             self._exit_code = self._warden.stop()
             for _ in range(16):  # Enough to empty the largest pipe.
                 self._read(0)
+        except (ChildProcessError, ConnectionError):
+            # The warden was killed, so ending the program is left to us.
+            with contextlib.suppress(OSError):
+                os.killpg(self._pid, signal.SIGKILL)
+            self._warden.close()
         except BaseException:
             self._warden.close()
             raise
+        else:
+            self._venue.take_back(self._warden)
         finally:
             self._close_pipes()
-        self._venue.take_back(self._warden)
 
     def _watch(self) -> None:
         self._venue.check_open()

@@ -3,6 +3,8 @@
 from __future__ import annotations
 
 import threading
+from collections.abc import Callable, Hashable
+from pathlib import Path
 from typing import Any
 
 from challenge.arena._errors import Abandoned
@@ -10,12 +12,13 @@ from challenge.arena._process.warden import Warden
 
 
 class Venue:
-    """Lends out wardens, which are slow to start, and tells games when to give up."""
+    """Lends out wardens, which are slow to start; remembers builds; tells games to give up."""
 
     def __init__(self, keeps_wardens: bool = True) -> None:
         self._keeps_wardens = keeps_wardens
         self._closed = False
         self._idle: list[Warden] = []
+        self._builds: dict[Hashable, Path] = {}
         self._lock = threading.Lock()
 
     def __reduce__(self) -> tuple[Any, ...]:
@@ -25,6 +28,12 @@ class Venue:
     def check_open(self) -> None:
         if self._closed:
             raise Abandoned
+
+    def built(self, build: Callable[..., Path], *inputs: Hashable) -> Path:
+        """`build(*inputs)`. Even to find a build in the cache takes longer than a short game."""
+        if (build, inputs) not in self._builds:
+            self._builds[build, inputs] = build(*inputs)
+        return self._builds[build, inputs]
 
     def lend_warden(self) -> Warden:
         with self._lock:

@@ -9,6 +9,8 @@ import sys
 from collections.abc import Sequence
 from pathlib import Path
 
+from challenge.arena._errors import EntryError
+
 _PROGRAM = Path(__file__).with_name("warden_main.py")
 _WORD = 8
 
@@ -35,7 +37,10 @@ class Warden:
         request = marshal.dumps((command, os.environ | variables, str(Path.cwd()), data_limit))
         socket.send_fds(self._socket, [len(request).to_bytes(_WORD, "big")], streams)
         self._socket.sendall(request)
-        return self._receive()
+        pid = self._receive()
+        if pid < 0:
+            raise EntryError(f"cannot run {command[0]}: {os.strerror(-pid)}")
+        return pid
 
     def stop(self) -> int:
         """End the program and all its descendants. Returns its exit code, or minus its signal."""
@@ -51,4 +56,4 @@ class Warden:
         word = self._socket.recv(_WORD, socket.MSG_WAITALL)
         if len(word) < _WORD:
             raise ChildProcessError("the process that watches over an entry was killed")
-        return int.from_bytes(word, "big")
+        return int.from_bytes(word, "big", signed=True)

@@ -5,7 +5,7 @@ it sees as the end of its standard input, a socket. It needs only the standard l
 
     referee                                         warden
     length and three descriptors, then a request -> starts the process
-                                                 <- its id
+                                                 <- its id, or minus an errno
     one byte, or the end of the stream           -> kills it and its descendants
                                                  <- its wait status
 """
@@ -19,17 +19,16 @@ import signal
 import socket
 import sys
 from pathlib import Path
-from typing import NoReturn
 
 _WORD = 8
-_PR_SET_PDEATHSIG = 1
 _PR_SET_CHILD_SUBREAPER = 36
-_prctl = getattr(ctypes.CDLL(None), "prctl", lambda *_: 0)  # Only Linux has it.
 
 
 def main() -> None:
-    # Orphans now become our children, so not even a daemon gets away.
-    _prctl(_PR_SET_CHILD_SUBREAPER, 1, 0, 0, 0)
+    if sys.platform == "linux":
+        # Orphans now become our children, so not even a daemon gets away.
+        ctypes.CDLL(None).prctl(_PR_SET_CHILD_SUBREAPER, 1, 0, 0, 0)
+    resource.setrlimit(resource.RLIMIT_CORE, (0, 0))
     signal.signal(signal.SIGCHLD, signal.SIG_DFL)
     signal.signal(signal.SIGTERM, lambda *_: sys.exit())
     referee = socket.socket(fileno=0)
@@ -42,13 +41,15 @@ def _serve(referee: socket.socket) -> None:
     length, streams, _, _ = socket.recv_fds(referee, _WORD, 3)
     if not length:
         raise EOFError
-    request = marshal.loads(referee.recv(int.from_bytes(length, "big"), socket.MSG_WAITALL))
-    child = os.fork()
-    if child == 0:
-        _become(streams, *request)
+    request = referee.recv(int.from_bytes(length, "big"), socket.MSG_WAITALL)
+    command, environment, folder, data_limit = marshal.loads(request)
     try:
-        for stream in streams:
-            os.close(stream)
+        child = _spawn(command, environment, folder, streams)
+    except OSError as error:
+        referee.sendall((-(error.errno or 1)).to_bytes(_WORD, "big", signed=True))
+        return
+    try:
+        _confine(child, data_limit)
         referee.sendall(child.to_bytes(_WORD, "big"))
         referee.recv(1)
     finally:
@@ -56,27 +57,30 @@ def _serve(referee: socket.socket) -> None:
     referee.sendall(status.to_bytes(_WORD, "big"))
 
 
-def _become(
-    streams: list[int], command: list[str], environment: dict[str, str], folder: str, data: int
-) -> NoReturn:
+def _spawn(command: list[str], environment: dict[str, str], folder: str, streams: list[int]) -> int:
     try:
-        os.setpgid(0, 0)
-        _prctl(_PR_SET_PDEATHSIG, signal.SIGKILL, 0, 0, 0)
-        for number, stream in enumerate(streams):
-            os.dup2(stream, number)
-            os.close(stream)
-        signal.signal(signal.SIGPIPE, signal.SIG_DFL)
-        resource.setrlimit(resource.RLIMIT_CORE, (0, 0))
-        with contextlib.suppress(ValueError, OverflowError):  # The limit is lower already.
-            resource.setrlimit(resource.RLIMIT_DATA, (data, data))
-        with contextlib.suppress(OSError):  # If memory runs out, the entry goes first.
-            os.write(os.open("/proc/self/oom_score_adj", os.O_WRONLY), b"1000")
+        for stream in streams:
+            os.set_inheritable(stream, False)
         os.chdir(folder)
-        os.execve(command[0], command, environment)
-    except OSError as error:
-        os.write(2, os.fsencode(f"{command[0]}: {error.strerror}\n"))
+        return os.posix_spawn(
+            command[0],
+            command,
+            environment,
+            file_actions=[(os.POSIX_SPAWN_DUP2, old, new) for new, old in enumerate(streams)],
+            setpgroup=0,
+            setsigdef=[signal.SIGPIPE, signal.SIGXFSZ],
+        )
     finally:
-        os._exit(127)
+        for stream in streams:
+            os.close(stream)
+
+
+def _confine(child: int, data_limit: int) -> None:
+    if sys.platform == "linux":
+        with contextlib.suppress(OSError, ValueError, OverflowError):  # It is lower already.
+            resource.prlimit(child, resource.RLIMIT_DATA, (data_limit, data_limit))
+        with contextlib.suppress(OSError):  # If memory runs out, the entry goes first.
+            Path(f"/proc/{child}/oom_score_adj").write_bytes(b"1000")
 
 
 def _end_all(child: int) -> int:

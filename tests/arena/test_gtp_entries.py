@@ -1,0 +1,92 @@
+import shutil
+
+import pytest
+
+from challenge import PASS, Side, arena
+from challenge.hex import format_move
+from tests.arena.entries import gtp_entry, play
+
+needs_grhino = pytest.mark.skipif(
+    not (shutil.which("gtp-rhino") or shutil.which("/usr/games/gtp-rhino")), reason="needs grhino"
+)
+RHINO = "rhino=gtp:gtp-rhino -l 1 -b 0 -m 1 -w 1 -e 1"
+
+
+@needs_grhino
+def test_grhino_plays_through_passes_of_either_side():
+    # This opening leaves Black with no move.
+    opening = [(2, 3), (2, 2), (2, 1), (1, 1), (4, 5), (2, 0), (0, 0), (0, 2)]
+    result = arena.tournament("othello", [RHINO, "random"], sizes=[8], openings=[opening])
+    assert [(game.moves[8], game.forfeit) for game in result.games] == [(PASS, None)] * 2
+    assert result.tally("rhino").seconds > 0
+
+
+@needs_grhino
+def test_a_refused_size_is_reported_before_play():
+    def no_play(played, total):
+        pytest.fail("the tournament began")
+
+    with pytest.raises(arena.EntryError, match=r"rhino .* refused size 10: unacceptable size"):
+        arena.tournament("othello", ["random", RHINO], sizes=[8, 10], progress=no_play)
+
+
+def test_the_whole_conversation(tmp_path):
+    log = tmp_path / "a log; really"
+    entry = gtp_entry(f"log={log}", "boardsize 28=? two numbers") + "; seed {seed} ;level {size}"
+    game = arena.play_game("hex", "random", entry, size=28, opening=[(0, 8), (27, 27)])
+    assert game.forfeit is None
+    lines = log.read_text().split("boardsize 28\n")[-1].splitlines()
+    assert lines[:8] == [
+        "boardsize 28 28",
+        "clear_board",
+        f"seed {game.seeds[1]}",
+        "level 28",
+        "play black i1",
+        "play white ab28",
+        f"play black {format_move(game.moves[2])}",
+        "genmove white",
+    ]
+
+
+def test_resigning_loses_without_a_forfeit():
+    game = play(gtp_entry("genmove== Resign"))
+    assert (game.winner, game.resigned, game.forfeit) == (Side.SECOND, True, None)
+    assert game.scores == (0, 10)
+
+
+@pytest.mark.parametrize(
+    ("quirk", "reason"),
+    [
+        ("genmove== swap-pieces", "malformed answer: 'swap-pieces'"),
+        ("genmove== z9", "z9 is off the 8x8 board"),
+        ("genmove== a1", "illegal move"),
+        ("genmove== pass", "illegal move"),
+        ("genmove=? no idea", "refused to move: no idea"),
+        ("play=? illegal move", "called a legal move illegal"),
+        ("genmove=abort", "crashed with SIGABRT"),
+    ],
+)
+def test_an_engine_forfeits(quirk, reason):
+    game = play(gtp_entry(quirk))
+    assert game.winner == Side.SECOND
+    assert reason in game.forfeit
+    assert ("last words" in game.output) == ("abort" in quirk)
+
+
+def test_a_refused_set_up_command_is_reported_before_play():
+    with pytest.raises(arena.EntryError, match="refused `level 99`: too high"):
+        play(gtp_entry("level=? too high") + "; level 99")
+
+
+def test_a_program_that_is_no_engine_is_reported_before_play(tmp_path, monkeypatch):
+    with pytest.raises(arena.EntryError, match="exited with status 3\nusage"):
+        play("gtp:sh -c 'echo usage; exit 3'")
+    garbage = tmp_path / "garbage"
+    garbage.write_bytes(b"\0\0\0")
+    garbage.chmod(0o755)
+    with pytest.raises(arena.EntryError, match=r"cannot run .*garbage"):
+        play(f"gtp:{garbage}")
+    monkeypatch.setattr("challenge.arena._process.program._START_SECONDS", 0.1)
+    monkeypatch.setattr("challenge.arena._process.program._SLEEP_GRACE_SECONDS", 0)
+    with pytest.raises(arena.EntryError, match="ran out of time"):
+        play("gtp:sleep 1000", time_limit=0.1)
