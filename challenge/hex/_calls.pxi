@@ -9,6 +9,7 @@ from challenge._core.turn cimport STRATEGY_ENGINE, STRATEGY_GREEDY, STRATEGY_RAN
 from challenge.hex._entry cimport answer_call, hex_entry
 from challenge.hex._rules cimport position_hash, position_is_over
 from challenge.hex._search cimport engine_move, plan_effort
+from challenge.hex._solver cimport Outcome, solve_position
 
 # How challenge.prototypes finds the C function of the build in use.
 PROTOTYPE = PyCapsule_New(<void *>hex_entry, "Hex", NULL)
@@ -34,10 +35,18 @@ def greedy_entry(boardSize, oppRow, oppCol, privStorage, newGame, playFirst):
                       privStorage, MEGABYTE, newGame, playFirst)
 
 
+cdef Position position_of(Rules board) except *:
+    cdef Position position = board.position
+    cdef int age
+    for age, move in enumerate(board.played[::-1][:2]):
+        position.recent[age] = board.cell_of(move, position.size)
+    return position
+
+
 def best_move(Rules board not None, seconds, nodes, seed, storage):
     cdef Effort effort = effort_from(seconds, nodes)
     cdef uint64_t stream = seed_from(seed)
-    cdef Position position = board.position
+    cdef Position position = position_of(board)
     cdef Watcher watcher = Watcher()
     cdef Budget budget
     cdef Random random
@@ -53,3 +62,22 @@ def best_move(Rules board not None, seconds, nodes, seed, storage):
         cell = engine_move(&position, lease.start, lease.size, effort, &budget, &random)
     watcher.reraise()
     return board.move_of[cell]
+
+
+def solve(Rules board not None, storage, seconds, report):
+    """(score, move, nodes). The score is 0 if the time ran out."""
+    cdef Effort effort = effort_from(seconds, None)
+    cdef Position position = position_of(board)
+    cdef Watcher watcher = Watcher(report)
+    cdef Budget budget
+    cdef Outcome found = Outcome(0, -1)
+    budget_start(&budget, &watcher.watch)
+    cdef Lease lease = Lease(storage)
+    with lease:
+        if board.connected != NOBODY:
+            return 1 if board.connected == position.turn else -1, None, 0
+        with nogil:
+            found = solve_position(&position, lease.start, lease.size, effort.microseconds, &budget)
+    watcher.reraise()
+    move = board.move_of[found.move] if found.score else None
+    return found.score, move, budget.progress.nodes

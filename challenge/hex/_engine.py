@@ -12,6 +12,8 @@ from challenge.hex._kernel import kernel
 if TYPE_CHECKING:
     from _typeshed import WriteableBuffer
 
+_SOLVER_STORAGE = 16 * MEGABYTE
+
 
 def best_move(
     board: Board,
@@ -35,4 +37,14 @@ def solve(
     progress: Callable[[SolveProgress], object] | None = None,
 ) -> Solution:
     """Prove who wins. Raises TimeoutError after `seconds` of CPU time."""
-    raise NotImplementedError
+
+    def report(nodes: int, lower: int, upper: int, move: Move | None) -> None:
+        if progress is not None:
+            progress(SolveProgress(nodes, lower, upper, move))
+
+    score, move, nodes = kernel.solve(
+        board, bytearray(_SOLVER_STORAGE) if storage is None else storage, seconds, report
+    )
+    if not score:
+        raise TimeoutError(f"the position was not solved in {seconds} s ({nodes:,} nodes)")
+    return Solution(score, move, nodes, () if move is None else (move,))

@@ -14,7 +14,7 @@ from challenge.hex._search cimport engine_move, plan_effort
 
 cdef enum:
     GAME_ID = GAME_HEX
-    SNAPSHOT_LAYOUT = 1   # raise it when Position changes
+    SNAPSHOT_LAYOUT = 2   # raise it when Position changes
 
 
 cdef inline bint is_entry_size(long size) noexcept nogil:

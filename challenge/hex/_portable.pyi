@@ -1,3 +1,5 @@
+from collections.abc import Callable
+
 from _typeshed import WriteableBuffer
 from typing_extensions import CapsuleType, Self, disjoint_base
 
@@ -40,3 +42,9 @@ greedy_entry = Hex
 def best_move(
     board: Rules, seconds: float | None, nodes: int | None, seed: int, storage: WriteableBuffer
 ) -> Move: ...
+def solve(
+    board: Rules,
+    storage: WriteableBuffer,
+    seconds: float | None,
+    report: Callable[[int, int, int, Move | None], object],
+) -> tuple[int, Move | None, int]: ...

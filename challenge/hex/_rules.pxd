@@ -18,11 +18,13 @@ cdef enum:
     VERTICAL = 0     # joins top and bottom
     HORIZONTAL = 1   # joins left and right
     NOBODY = -1
+    NO_MOVE = 8191   # far from every cell
 
 
 cdef struct Position:
     int32_t size
     int32_t turn
+    int32_t recent[2]              # the last move and the one before it; only a hint
     uint64_t stones[MAX_SIZE][2]   # by row, then by side
 
 
@@ -38,6 +40,7 @@ cdef inline uint64_t position_hash(const Position *position) noexcept nogil:
 cdef inline void position_start(Position *position, int size) noexcept nogil:
     memset(position, 0, sizeof(Position))
     position.size = size
+    position.recent[0] = position.recent[1] = NO_MOVE
 
 
 cdef inline uint64_t position_free(const Position *position, int row) noexcept nogil:
@@ -65,6 +68,8 @@ cdef inline bint position_is_sound(const Position *position, int size) noexcept 
     cdef uint64_t faults = 0
     cdef int row
     if position.size != size or not VERTICAL <= position.turn <= HORIZONTAL:
+        return False
+    if (position.recent[0] | position.recent[1]) & ~NO_MOVE:
         return False
     for row in range(size):
         faults |= position.stones[row][0] & position.stones[row][1]
@@ -136,4 +141,5 @@ cdef inline bint position_try(Position *position, int cell) noexcept nogil:
     if not cell_is_on_board(cell, position.size) or position_side_at(position, cell) != NOBODY:
         return False
     position_play(position, cell)
+    position.recent[0], position.recent[1] = cell, position.recent[0]
     return True
