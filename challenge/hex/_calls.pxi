@@ -4,9 +4,10 @@ from cpython.pycapsule cimport PyCapsule_New
 
 from challenge._core.boundary cimport Lease, call_entry, effort_from
 from challenge._core.budget cimport Effort
-from challenge._core.storage cimport MEGABYTE
+from challenge._core.storage cimport MEGABYTE, workspace_size
 from challenge._core.turn cimport STRATEGY_ENGINE, STRATEGY_GREEDY, STRATEGY_RANDOM
 from challenge.hex._entry cimport answer_call, hex_entry
+from challenge.hex._mind cimport Memory
 from challenge.hex._rules cimport position_hash, position_is_over
 from challenge.hex._search cimport engine_move, plan_effort
 from challenge.hex._solver cimport Outcome, solve_position
@@ -81,3 +82,22 @@ def solve(Rules board not None, storage, seconds, report):
     watcher.reraise()
     move = board.move_of[found.move] if found.score else None
     return found.score, move, budget.progress.nodes
+
+
+def default_nodes(size):
+    """What the engine spends on a move when it is given no limit."""
+    cdef Rules board = Rules(size)
+    return plan_effort(&board.position, 0, 0).nodes
+
+
+def workspace_map():
+    """(offset, bytes, name) for each part of an entry's workspace, as the compiler lays it out."""
+    cdef bytearray room = bytearray(sizeof(Memory))
+    cdef Memory *memory = <Memory *><char *>room
+    cdef size_t base = <size_t>memory
+    return [
+        (<size_t>&memory.promise - base, sizeof(memory.promise), "promise"),
+        (<size_t>&memory.scratch - base, sizeof(memory.scratch), "scratch"),
+        (<size_t>&memory.studies - base, sizeof(memory.studies), "studies"),
+        (sizeof(Memory), workspace_size(MEGABYTE) - sizeof(Memory), "tree"),
+    ]

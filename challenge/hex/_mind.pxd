@@ -3,18 +3,18 @@
 from libc.stdint cimport uint8_t, uint32_t, uint64_t
 
 from challenge._core.budget cimport Budget, budget_spend
-from challenge._core.random cimport Random, random_next
-from challenge._core.storage cimport GAME_HEX, Workspace, checksum_of, workspace_open, workspace_tag
+from challenge._core.random cimport Random, random_next, scramble
+from challenge._core.storage cimport GAME_HEX, Workspace, workspace_open, workspace_tag
 from challenge.hex._cells cimport REGION_CELLS
 from challenge.hex._connections cimport Web
 from challenge.hex._features cimport Moment
 from challenge.hex._network cimport Judge, Network, judge_cost, judge_start
 from challenge.hex._promise cimport Promise
-from challenge.hex._prover cimport BUCKET, Prover, Study, prover_run
+from challenge.hex._prover cimport BUCKET, Prover, Study, hash_words, prover_run
 from challenge.hex._region cimport (
     Terms, region_start, terms_narrow, terms_open, terms_pair_bridges,
 )
-from challenge.hex._rules cimport Position, position_empties, position_hash
+from challenge.hex._rules cimport Position, position_empties
 from challenge.hex._survey cimport MAX_SITES, Site, survey_take
 
 
@@ -95,6 +95,7 @@ cdef inline void mind_prove(
     Mind *mind, Study *study, const Position *position, const Terms *terms, int prover,
     bint searches,
 ) noexcept nogil:
+    cdef uint64_t salt = hash_words(position.stones, 16 * position.size, scramble(prover))
     region_start(&mind.prover.region, position, terms, prover)
-    prover_run(&mind.prover, study, moment_of(position),
-               checksum_of(terms, sizeof(Terms) // 2, position_hash(position) + prover), searches)
+    prover_run(&mind.prover, study, moment_of(position), hash_words(terms, sizeof(Terms), salt),
+               searches)

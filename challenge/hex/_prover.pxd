@@ -8,12 +8,11 @@
 # of all the opponent's threats and of all the refutations found so far.
 
 from libc.stdint cimport uint8_t, uint32_t, uint64_t
-from libc.string cimport memset
+from libc.string cimport memcpy, memset
 
 from challenge._core.budget cimport Budget, budget_spend
 from challenge._core.cell cimport MAX_SIZE
 from challenge._core.random cimport scramble
-from challenge._core.storage cimport checksum_of
 from challenge.hex._cells cimport (
     Cells, cells_any, cells_count, cells_first, cells_have, cells_take, cells_within, no_cells,
     one_cell,
@@ -69,8 +68,18 @@ cdef struct Prover:
     const Study *root
 
 
+cdef inline uint64_t hash_words(const void *data, size_t size, uint64_t salt) noexcept nogil:
+    """Unlike a checksum, it tells apart positions that differ by a few stones in a pattern."""
+    cdef uint64_t word = 0
+    cdef size_t offset
+    for offset in range(0, size, 8):
+        memcpy(&word, <const char *>data + offset, 8)
+        salt = scramble(salt + word) + 1
+    return salt
+
+
 cdef inline uint64_t study_checksum(const Study *study) noexcept nogil:
-    return checksum_of(study, (sizeof(Study) - 8) // 2, 0)
+    return hash_words(study, sizeof(Study) - 8, 0)
 
 
 cdef inline Study *table_bucket(const Prover *prover, uint64_t key) noexcept nogil:
@@ -114,7 +123,7 @@ cdef inline void study_close(Study *study, bint is_won) noexcept nogil:
 cdef inline void study_open(Prover *prover, Study *study, State state, int side) noexcept nogil:
     """Fetch a position from the table, or else find out all that needs no search."""
     cdef int winner = state_settle(&state, &prover.region, prover.graphs), index
-    cdef uint64_t key = checksum_of(&state, sizeof(State) // 2, prover.salt + side)
+    cdef uint64_t key = hash_words(&state, sizeof(State), scramble(prover.salt + side))
     cdef Verdict verdict
     cdef Cells rest, killers
     key = (key | 1 << 16) >> 16 << 16 | prover.salt & 0xFFFF

@@ -19,7 +19,8 @@ _DECAY = 0.05
 
 
 def _shares(weights: Floats) -> Floats:
-    return weights / np.maximum(weights.sum(axis=1, keepdims=True), np.float32(1e-9))
+    shares: Floats = weights / np.maximum(weights.sum(axis=1, keepdims=True), np.float32(1e-9))
+    return shares
 
 
 class Model:

@@ -78,7 +78,7 @@ def examples_of(engine: Any, weights: bytes, records: list[Record], rng: random.
     shape = total, engine.SHAPE["candidates"]
     rows = np.zeros((*shape, engine.SHAPE["features"]), np.uint16)
     pivots, tries = np.zeros(shape, np.float32), np.zeros(shape, np.float32)
-    facts = []
+    facts: list[tuple[float, ...]] = []
     for record in records:
         player = engine.Player(weights, record.size, rng.getrandbits(64))
         corner = 65 * (record.size - 1) * rng.randrange(2)

@@ -1,0 +1,84 @@
+"""Random Hex games beside OpenSpiel and plain Python. Each row's time is for one game."""
+
+import random
+import time
+
+import pytest
+
+from challenge import hex
+from tests.reference import hex as reference
+from tests.support import random_position
+
+
+class CpuPerGame:
+    """A benchmark timer that advances by the CPU time of a batch, over its number of games."""
+
+    def __init__(self):
+        self.seconds = 0.0
+
+    def __call__(self):
+        return self.seconds
+
+    def run(self, benchmark, play, games):
+        def batch():
+            started = time.process_time()
+            play(games)
+            self.seconds += (time.process_time() - started) / games
+
+        benchmark.pedantic(batch, rounds=5, warmup_rounds=1)
+
+
+per_game = CpuPerGame()
+pytestmark = pytest.mark.benchmark(timer=per_game)
+
+
+def ours(size):
+    return hex.Board(size).playouts, 256 * (200_000 // size**2)
+
+
+def openspiel(size):
+    """Its fastest route: one simulation of its C++ search, whose evaluator plays all the games."""
+    pyspiel = pytest.importorskip("pyspiel")
+    game = pyspiel.load_game("hex", {"board_size": size})
+
+    def play(games):
+        evaluator = pyspiel.RandomRolloutEvaluator(games, 0)
+        bot = pyspiel.MCTSBot(game, evaluator, 2, 1, 100, False, 0, False)
+        assert bot.mcts_search(game.new_initial_state()).explore_count == 1
+
+    return play, 80_000 // size**2
+
+
+def plain_python(size):
+    """The reference rules, given the same short cut: fill the board, then flood once."""
+    rng = random.Random(0)
+
+    def play(games):
+        for _ in range(games):
+            board = reference.Board(size)
+            for move in rng.sample(board.empty_cells(), size * size):
+                board.push(move)
+            board.has_won(0)
+
+    return play, 80_000 // size**2
+
+
+@pytest.mark.parametrize("player", [ours, openspiel, plain_python])
+@pytest.mark.parametrize("size", [11, 19, 64])
+def test_playouts(benchmark, size, player):
+    benchmark.group = f"Hex playouts, {size}x{size}"
+    per_game.run(benchmark, *player(size))
+
+
+@pytest.mark.parametrize("size", [16, 32, 64])
+def test_growth(benchmark, size):
+    benchmark.group = "Hex playouts, growth with size"
+    per_game.run(benchmark, *ours(size))
+
+
+@pytest.mark.parametrize("stones", [0, 60, 90])
+def test_late_positions(benchmark, stones):
+    benchmark.group = "Hex playouts, 11x11, by stones on the board"
+    board = random_position(hex.Board(11), stones, seed=1)
+    assert not board.is_over()
+    per_game.run(benchmark, board.playouts, 400_000)
