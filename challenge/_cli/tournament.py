@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import argparse
 import json
+import logging
 import re
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
@@ -75,6 +76,8 @@ def run(arguments: argparse.Namespace) -> int:
     games, entries = _games_and_entries(arguments)
     if arguments.report:
         _check_report_file(arguments.report, arguments.out)
+    if arguments.scheduler:
+        logging.disable(logging.ERROR)  # Dask logs tracebacks for what we report in one line.
     plans = [_plan(game, entries, arguments) for game in games]
     for plan in plans:
         with _tables.progress_bar(plan.contest.game) as progress:

@@ -125,7 +125,7 @@ def _read_games(folder: Path, contest: Contest) -> tuple[Ledger, bytes]:
                 record = json.loads(line)
             except ValueError:
                 # A write that was cut short leaves the start of a record, or zeros.
-                if index == len(lines) and line.startswith((b"{", b"\0")):
+                if index == len(lines) and (b"\0" in line or not line.endswith(b"}")):
                     return ledger, b"".join(lines[:-1])
                 raise ValueError("this is not a game; delete the line to play it again") from None
             ledger.add(game_from_json(record))

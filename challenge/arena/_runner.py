@@ -5,13 +5,14 @@ from __future__ import annotations
 import itertools
 import os
 import queue
-from collections.abc import Callable, Generator, Iterator
-from concurrent.futures import CancelledError, Executor, Future, ThreadPoolExecutor
-from contextlib import ExitStack, closing, contextmanager
+from collections.abc import Callable, Generator
+from concurrent.futures import Executor, Future, ThreadPoolExecutor
+from contextlib import ExitStack, closing
 from datetime import datetime, timezone
 from pathlib import Path
 
 from challenge._core.types import Side
+from challenge.arena._dask import DaskExecutor
 from challenge.arena._folder import REPORT, RESULTS, open_log
 from challenge.arena._game_result import GameResult
 from challenge.arena._ledger import Ledger
@@ -26,7 +27,6 @@ Progress = Callable[[int, int], object]
 
 # How many games to hand at a time to an executor whose width is not known.
 _BACKLOG = 512
-_CONNECT_SECONDS = 10
 
 
 def try_out_entries(plan: Plan, venue: Venue) -> None:
@@ -57,7 +57,7 @@ def run(
         venue = stack.enter_context(closing(Venue()))
         try_out_entries(plan, venue)
         if scheduler is not None:
-            executor = stack.enter_context(_dask_executor(scheduler))
+            executor = stack.enter_context(DaskExecutor(scheduler))
         if out is not None:
             log = stack.enter_context(open_log(out, plan.contest, started))
             ledger, started = log.ledger, log.started
@@ -109,25 +109,6 @@ def _batches(
     finally:
         for future in running:
             future.cancel()
-
-
-@contextmanager
-def _dask_executor(address: str) -> Iterator[Executor]:
-    try:
-        from distributed import Client, KilledWorker
-    except ImportError:
-        raise ValueError(
-            "a scheduler needs Dask: run `pip install 'programmers-challenge[dask]'`"
-        ) from None
-    try:
-        client = Client(address, timeout=_CONNECT_SECONDS, set_as_default=False)
-    except (OSError, ValueError) as error:
-        raise ConnectionError(f"cannot reach a Dask scheduler at {address}: {error}") from None
-    with client:
-        try:
-            yield client.get_executor(pure=False)
-        except (KilledWorker, CancelledError) as error:
-            raise ConnectionError(f"the Dask cluster at {address} lost a game: {error}") from None
 
 
 def _cores() -> int:

@@ -84,6 +84,14 @@ def test_a_different_contest_is_refused(tmp_path, change, cause):
         run(tmp_path, **change)
 
 
+def test_a_whole_last_line_is_never_dropped(tmp_path):
+    run(tmp_path)
+    log = tmp_path / "games.jsonl"
+    log.write_bytes(log.read_bytes()[:-2] + b",}\n")
+    with pytest.raises(ValueError, match="line 4: this is not a game"):
+        arena.load(tmp_path)
+
+
 def test_a_moved_entry_is_the_same_but_a_changed_header_is_not(tmp_path):
     (tmp_path / "old").mkdir()
     (tmp_path / "old" / "bot.h").write_text("")

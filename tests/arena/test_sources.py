@@ -87,6 +87,7 @@ def test_cxx_plays(tmp_path, name):
         "typedef int Boolean;",
         "typedef enum { false, true } Boolean;",
         "enum { FALSE, TRUE };",
+        "enum { VERBOSE = FALSE };\n#if 0\ntypedef char Boolean;\n#endif",
         "#include <stdbool.h>\n#define TRUE (1 == 1)",
         "long TickCount(void) { return 0; }",
         "/* typedef char Boolean; */ int write, time;",

@@ -33,8 +33,8 @@ _LIBRARY = ["-shared", "-fPIC", "-fvisibility=hidden", "-Dmain=challenge_unused_
 # The signs that an entry declares a name from challenge.h itself.
 _OWN_NAMES = {
     "BOOLEAN": rb"\btypedef\b[^;]*\bBoolean\s*;|\b(enum|using)\s+Boolean\b",
-    "UPPER_TRUE": rb"\benum\b[^;()]*\b(TRUE|FALSE)\b|\bconst\s+\w+\s+(TRUE|FALSE)\b",
-    "LOWER_TRUE": rb"\benum\b[^;()]*\b(true|false)\b|\bconst\s+\w+\s+(true|false)\b",
+    "UPPER_TRUE": rb"\benum\b[^;()]*[{,]\s*(TRUE|FALSE)\b|\bconst\s+\w+\s+(TRUE|FALSE)\b",
+    "LOWER_TRUE": rb"\benum\b[^;()]*[{,]\s*(true|false)\b|\bconst\s+\w+\s+(true|false)\b",
     "TICKS": rb"\b(long|int|unsigned|\w+_t|UInt32)\s+(TickCount|LMGetTicks)\s*\([\w\s]*\)\s*\{",
 }
 _COMMENT = re.compile(rb"/\*.*?\*/|//[^\n]*", re.DOTALL)
@@ -140,10 +140,16 @@ def build_entry(game_name: str, sources: Sources, is_32_bit: bool) -> Path:
         (folder / "source" / glue_file).write_text(glue)
         (folder / "challenge").mkdir()
         (folder / "challenge" / "challenge.h").write_bytes(header)
-        code = _COMMENT.sub(b" ", b"\n".join(sources.files.values()))
-        own = [
-            f"-DCHALLENGE_OWN_{name}" for name, sign in _OWN_NAMES.items() if re.search(sign, code)
-        ]
-        compiler.run([*own, *options], folder / "source", str(sources.origin))
+        try:
+            compiler.run(options, folder / "source", str(sources.origin))
+        except EntryError:
+            if not (macros := _own_name_macros(sources)):
+                raise
+            compiler.run([*macros, *options], folder / "source", str(sources.origin))
 
     return cached((compiler, options, sources.digest, glue, header), build) / "entry.so"
+
+
+def _own_name_macros(sources: Sources) -> list[str]:
+    code = _COMMENT.sub(b" ", b"\n".join(sources.files.values()))
+    return [f"-DCHALLENGE_OWN_{name}" for name, sign in _OWN_NAMES.items() if re.search(sign, code)]

@@ -16,11 +16,11 @@ from challenge.arena._errors import EntryError
 _MODULE = "challenge_entry"
 
 # It goes after the entry's text, so that directives stay on top and line numbers stay true.
+# It has no indented block, as the entry may use tabs.
 _GLUE = """
 
 cdef int challenge_call(const long *challenge_in, long *challenge_out,
-                        void *challenge_storage) noexcept:
-    return {function}({arguments}) != 0
+                        void *challenge_storage) noexcept: return {function}({arguments}) != 0
 
 CHALLENGE_CALL = <size_t>&challenge_call
 """

@@ -1,0 +1,54 @@
+"""An executor that plays on a Dask cluster.
+
+Dask's own executor cancels tasks one by one, and prints a traceback for each that was just ending,
+so every SPRT would end in noise. This one leaves them to be released when the client closes.
+"""
+
+from __future__ import annotations
+
+import asyncio
+from collections.abc import Awaitable, Callable
+from concurrent.futures import Executor, Future
+from typing import Any, TypeVar
+
+_CONNECT_SECONDS = 10
+
+_T = TypeVar("_T")
+
+
+class DaskExecutor(Executor):
+    def __init__(self, address: str) -> None:
+        try:
+            from distributed import Client
+            from distributed.comm import resolve_address
+        except ImportError:
+            raise ValueError(
+                "a scheduler needs Dask: run `pip install 'programmers-challenge[dask]'`"
+            ) from None
+        self._address = address
+        try:
+            resolve_address(address)  # A Client with a malformed address hangs as it is destroyed.
+            self._client = Client(address, timeout=_CONNECT_SECONDS, set_as_default=False)
+        except (OSError, ValueError) as error:
+            raise ConnectionError(f"cannot reach a Dask scheduler at {address}: {error}") from None
+
+    def submit(self, fn: Callable[..., _T], /, *args: Any, **kwargs: Any) -> Future[_T]:
+        try:
+            task = self._client.submit(fn, *args, pure=False, **kwargs)
+        except Exception as error:
+            raise self._explained(error) from None
+        return asyncio.run_coroutine_threadsafe(self._outcome(task), self._client.loop.asyncio_loop)
+
+    def shutdown(self, wait: bool = True, *, cancel_futures: bool = False) -> None:
+        self._client.close()
+
+    async def _outcome(self, task: Awaitable[_T]) -> _T:
+        try:
+            return await task
+        except Exception as error:
+            raise self._explained(error) from None
+
+    def _explained(self, error: Exception) -> Exception:
+        if isinstance(error, ValueError):
+            return error
+        return ConnectionError(f"the Dask cluster at {self._address} failed: {error!r}")
