@@ -4,6 +4,7 @@ from libc.stdint cimport uint64_t
 
 
 cdef extern from "challenge/_core/intrinsics.h" nogil:
+    const bint HAS_AVX2                                  # known at compile time
     int bits_count(uint64_t word)
     int bits_first "__builtin_ctzll" (uint64_t word)     # word must not be 0
     int bits_leading "__builtin_clzll" (uint64_t word)   # word must not be 0

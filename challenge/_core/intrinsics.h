@@ -6,6 +6,9 @@
 #include <string.h>
 #ifdef __AVX2__
 #include <immintrin.h>
+#define HAS_AVX2 1
+#else
+#define HAS_AVX2 0
 #endif
 
 #if __BYTE_ORDER__ != __ORDER_LITTLE_ENDIAN__
@@ -39,7 +42,10 @@ static inline Quad quad_of(uint64_t a, uint64_t b, uint64_t c, uint64_t d) {
 }
 static inline Quad quad_all(uint64_t word) { return (Quad){word, word, word, word}; }
 static inline uint64_t quad_lane(Quad quad, int lane) { return quad[lane]; }
-static inline Quad quad_is_zero(Quad quad) { return (Quad)(quad == 0); }
+static inline Quad quad_is_zero(Quad quad) {
+  /* SSE2 cannot compare 64-bit lanes. */
+  return HAS_AVX2 ? (Quad)(quad == 0) : ((quad | -quad) >> 63) - 1;
+}
 
 static inline Quad quad_load(const void *from) {
   Quad quad;

@@ -7,7 +7,7 @@
 
 from libc.stdint cimport uint64_t
 
-from challenge._core.bits cimport Quad, quad_all, quad_is_zero, quad_of, quad_union
+from challenge._core.bits cimport HAS_AVX2, Quad, quad_all, quad_is_zero, quad_of, quad_union
 from challenge._core.cell cimport cell_at, cell_col, cell_row
 
 
@@ -61,13 +61,60 @@ cdef inline Quad lines_flip(Quad move, Quad mine, Quad theirs, Quad step) noexce
     return up & ~quad_is_zero(up << step & mine) | down & ~quad_is_zero(down >> step & mine)
 
 
+# Without AVX2 the lanes of a Quad cannot shift by different steps, so each line goes by itself.
+
+cdef inline uint64_t run_up(uint64_t origin, uint64_t discs, int step) noexcept nogil:
+    cdef uint64_t pairs = discs & discs << step, run = discs & origin << step
+    run |= discs & run << step
+    run |= pairs & run << 2 * step
+    return run | pairs & run << 2 * step
+
+
+cdef inline uint64_t run_down(uint64_t origin, uint64_t discs, int step) noexcept nogil:
+    cdef uint64_t pairs = (discs & discs << step) >> step, run = discs & origin >> step
+    run |= discs & run >> step
+    run |= pairs & run >> 2 * step
+    return run | pairs & run >> 2 * step
+
+
+cdef inline uint64_t line_reach(uint64_t mine, uint64_t theirs, int step) noexcept nogil:
+    return run_up(mine, theirs, step) << step | run_down(mine, theirs, step) >> step
+
+
+cdef inline uint64_t line_flip(
+    uint64_t move, uint64_t mine, uint64_t theirs, int step
+) noexcept nogil:
+    cdef uint64_t up = run_up(move, theirs, step), down = run_down(move, theirs, step)
+    return (up & -<uint64_t>(up << step & mine != 0)
+            | down & -<uint64_t>(down >> step & mine != 0))
+
+
 cdef inline uint64_t word_moves(uint64_t mine, uint64_t theirs) noexcept nogil:
-    cdef Quad reach = lines_reach(quad_all(mine), word_flippable(theirs), word_steps())
-    return quad_union(reach) & ~(mine | theirs)
+    cdef uint64_t inner = theirs & word_inner_columns(), reach
+    if HAS_AVX2:
+        reach = quad_union(lines_reach(quad_all(mine), word_flippable(theirs), word_steps()))
+    else:
+        reach = (line_reach(mine, inner, 1) | line_reach(mine, theirs, 8)
+                 | line_reach(mine, inner, 7) | line_reach(mine, inner, 9))
+    return reach & ~(mine | theirs)
 
 
 cdef inline uint64_t word_flips(uint64_t mine, uint64_t theirs, uint64_t move) noexcept nogil:
     """The discs that turn when mine plays the empty square `move`, a single bit; 0 if illegal."""
-    return quad_union(
-        lines_flip(quad_all(move), quad_all(mine), word_flippable(theirs), word_steps())
-    )
+    cdef uint64_t inner = theirs & word_inner_columns()
+    if HAS_AVX2:
+        return quad_union(
+            lines_flip(quad_all(move), quad_all(mine), word_flippable(theirs), word_steps())
+        )
+    return (line_flip(move, mine, inner, 1) | line_flip(move, mine, theirs, 8)
+            | line_flip(move, mine, inner, 7) | line_flip(move, mine, inner, 9))
+
+
+cdef inline uint64_t word_corners() noexcept nogil:
+    return 0x8100000000000081ULL
+
+
+cdef inline uint64_t word_around(uint64_t squares) noexcept nogil:
+    """These squares and their neighbours."""
+    squares |= squares << 1 & 0xFEFEFEFEFEFEFEFEULL | squares >> 1 & 0x7F7F7F7F7F7F7F7FULL
+    return squares | squares << 8 | squares >> 8
