@@ -23,6 +23,8 @@ DIRECTIVES = {
 }
 # Vectors pass only between static functions, so notes on their calling convention are noise.
 FLAGS = ["-Wno-psabi", "-fno-wrapv", *(["-O1", "-g"] if DEBUG else ["-O3", "-g0"])]
+# A kernel is one large unit, in which gcc would stop inlining too soon. clang needs no such help.
+FLAGS += ["--param=inline-unit-growth=200", "-Wno-unused-command-line-argument"]
 # No FMA, so that both builds would round alike. _core/cpu.pyx checks for the same features.
 AVX2_FLAGS = ["-mavx2", "-mbmi", "-mbmi2", "-mlzcnt", "-mpopcnt"]
 

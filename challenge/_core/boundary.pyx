@@ -234,6 +234,11 @@ def rewrite_moves(privStorage, tuple moves not None):
         memcpy(lease.start, &header, sizeof(Header))
 
 
+def check_seconds(seconds):
+    """Raise unless this is None or a limit on time."""
+    effort_from(seconds, None)
+
+
 def frame_map():
     """(offset, bytes, name) for each field that all games share, as the compiler lays them out."""
     cdef Frame frame

@@ -1,11 +1,10 @@
-"""The engine and the solver, for any position."""
+"""The engine, for any position."""
 
 from __future__ import annotations
 
-from collections.abc import Callable
 from typing import TYPE_CHECKING
 
-from challenge._core.types import MEGABYTE, Move, Solution, SolveProgress
+from challenge._core.types import MEGABYTE, Move
 from challenge.othello._board import Board
 from challenge.othello._kernel import kernel
 
@@ -25,15 +24,3 @@ def best_move(
     return kernel.best_move(
         board, seconds, nodes, seed, bytearray(MEGABYTE) if storage is None else storage
     )
-
-
-def solve(
-    board: Board,
-    *,
-    empties_to_winner: bool = False,
-    storage: WriteableBuffer | None = None,
-    seconds: float | None = None,
-    progress: Callable[[SolveProgress], object] | None = None,
-) -> Solution:
-    """The final disc margin under best play. Raises TimeoutError after `seconds` of CPU time."""
-    raise NotImplementedError

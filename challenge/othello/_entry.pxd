@@ -5,11 +5,12 @@ from challenge._core.status cimport Boolean
 from challenge._core.storage cimport GAME_OTHELLO
 from challenge._core.turn cimport STRATEGY_ENGINE, Call, turn_answer
 from challenge.othello._baselines cimport greedy_move, random_move
+from challenge.othello._plan cimport plan_effort
 from challenge.othello._rules cimport (
     Position, position_bytes, position_hash, position_is_over, position_is_sound, position_start,
     position_try,
 )
-from challenge.othello._search cimport engine_move, plan_effort
+from challenge.othello._search cimport engine_move
 
 
 cdef enum:

@@ -1,3 +1,5 @@
+from collections.abc import Callable
+
 from _typeshed import WriteableBuffer
 from typing_extensions import CapsuleType, Self, disjoint_base
 
@@ -5,6 +7,7 @@ from challenge._core.history import History
 from challenge._core.types import Move, Side
 
 PROTOTYPE: CapsuleType
+MOST_EMPTIES_SOLVED: int
 
 @disjoint_base
 class Rules(History):
@@ -42,3 +45,11 @@ greedy_entry = Othello
 def best_move(
     board: Rules, seconds: float | None, nodes: int | None, seed: int, storage: WriteableBuffer
 ) -> Move: ...
+def solve_move(
+    board: Rules,
+    score: int | None,
+    empties_to_winner: bool,
+    seconds: float | None,
+    storage: WriteableBuffer,
+    report: Callable[[int, int, int, Move | None], object] | None,
+) -> tuple[int, Move, int] | None: ...

@@ -162,3 +162,10 @@ cdef inline bint position_try(Position *position, int cell) noexcept nogil:
         return False
     position_play(position, cell, flips)
     return True
+
+
+cdef inline int final_margin(int lead, int empties, bint empties_to_winner) noexcept nogil:
+    """The result of a finished game. The 1997 rules count only the discs on the board."""
+    if not empties_to_winner or lead == 0:
+        return lead
+    return lead + empties if lead > 0 else lead - empties
