@@ -8,9 +8,9 @@ from types import ModuleType
 from typing import NoReturn
 
 from challenge import __version__
-from challenge._cli import gtp, play, report, show, standings, tournament
+from challenge._cli import gtp, play, report, show, solve, standings, tournament
 
-_SUBCOMMANDS: tuple[ModuleType, ...] = (tournament, standings, report, play, gtp, show)
+_SUBCOMMANDS: tuple[ModuleType, ...] = (tournament, standings, report, play, gtp, show, solve)
 
 
 class _Parser(argparse.ArgumentParser):

@@ -5,11 +5,11 @@ from __future__ import annotations
 import argparse
 import json
 import logging
-import re
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-from challenge._core.types import MEGABYTE, Move
+from challenge._cli._options import byte_count
+from challenge._core.types import Move
 from challenge._games import GAMES
 
 if TYPE_CHECKING:
@@ -25,7 +25,6 @@ entries:
   c32:FILE.c                the same, built with 4-byte longs and pointers
   'gtp:COMMAND; SET-UP...'  a GTP engine; {seed} and {size} are filled in for each game
   NAME=ENTRY                any of these, under a name"""
-_UNITS = {"": 1, "k": 1024, "m": MEGABYTE, "g": 1024 * MEGABYTE}
 
 
 def add_parser(subparsers: Any) -> argparse.ArgumentParser:
@@ -57,8 +56,14 @@ def add_parser(subparsers: Any) -> argparse.ArgumentParser:
 
     add = parser.add_argument_group("each entry's limits").add_argument
     add("--time-limit", type=float, metavar="SECONDS", help="for a game (default: 10 x the size)")
-    add("--storage", type=_bytes, default="1M", metavar="BYTES", help="privStorage (default: 1M)")
-    add("--memory", type=_bytes, default="1G", metavar="BYTES", help="all else (default: 1G)")
+    add(
+        "--storage",
+        type=byte_count,
+        default="1M",
+        metavar="BYTES",
+        help="privStorage (default: 1M)",
+    )
+    add("--memory", type=byte_count, default="1G", metavar="BYTES", help="all else (default: 1G)")
 
     add = parser.add_argument_group("running").add_argument
     add("--jobs", type=int, metavar="N", help="games at a time (default: one a core)")
@@ -162,13 +167,6 @@ def _sizes(text: str) -> list[int]:
         return [int(size) for size in text.split(",")]
     except ValueError:
         raise argparse.ArgumentTypeError(f"{text!r} is not a list such as 8,16") from None
-
-
-def _bytes(text: str) -> int:
-    match = re.fullmatch(r"(\d+)\s*([kmg]?)i?b?", text.strip().lower())
-    if not match:
-        raise argparse.ArgumentTypeError(f"{text!r} is not a size such as 4194304, 4M or 1G")
-    return int(match[1]) * _UNITS[match[2]]
 
 
 def _sprt_terms(text: str) -> dict[str, float]:

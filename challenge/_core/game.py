@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass
 from typing import Any
 
@@ -32,6 +32,8 @@ class Game:
     solve: Callable[..., Solution]
     format_move: Callable[[Move], str]
     parse_move: Callable[[str, int], Move]
+    read_positions: Callable[[str], Iterable[tuple[int, BaseBoard]]] | None = None
+    """Reads the game's own files of positions, if records do not cover them, as (line, board)."""
 
     def call(
         self, entry: Entry, size: int, last: Move, storage: Any, new_game: bool, side: Side

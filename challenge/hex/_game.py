@@ -6,6 +6,7 @@ from challenge._core.types import Side
 from challenge.hex._board import Board
 from challenge.hex._engine import best_move, solve
 from challenge.hex._kernel import kernel
+from challenge.hex._notation import read_positions
 
 _POINTS_FOR_A_WIN = 10
 
@@ -44,4 +45,5 @@ GAME = Game(
     solve=solve,
     format_move=format_move,
     parse_move=parse_move,
+    read_positions=read_positions,
 )

@@ -4,9 +4,9 @@ from challenge._core.notation import format_move, parse_move
 from challenge._core.types import Side
 from challenge.othello._board import Board
 from challenge.othello._engine import best_move
-from challenge.othello._solve import solve
 from challenge.othello._game import score
 from challenge.othello._kernel import kernel as _compiled
+from challenge.othello._solve import solve
 
 BLACK = Side.FIRST
 WHITE = Side.SECOND

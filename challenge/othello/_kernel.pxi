@@ -2,3 +2,4 @@
 
 include "_board.pxi"
 include "_calls.pxi"
+include "_probes.pxi"

@@ -70,10 +70,11 @@ def dumps(board: BaseBoard, format: str, header: Header) -> str:
 class RecordFile:
     """The games of a file, read but not yet played. Errors say which file and which game."""
 
-    def __init__(self, path: StrPath) -> None:
+    def __init__(self, path: StrPath, data: bytes | None = None) -> None:
+        """`data` is the content, if it has been read already."""
         self.name = source_name(path)
-        data = read_bytes(path)
-        with _errors_from(self.name):
+        data = read_bytes(path) if data is None else data
+        with errors_from(self.name):
             text = decode(data, _sgf.declared_encodings(data))
             self.records = list(_reader(text)(text))
             if not self.records:
@@ -83,7 +84,7 @@ class RecordFile:
         record, place = self.records[index], self.name
         if len(self.records) > 1:
             place += f": game {index + 1}" + (f" (line {record.line})" if record.line else "")
-        with _errors_from(place):
+        with errors_from(place):
             return record.replay(moves)
 
 
@@ -94,7 +95,7 @@ def _reader(text: str) -> Callable[[str], Iterator[Record]]:
 
 
 @contextmanager
-def _errors_from(place: str) -> Iterator[None]:
+def errors_from(place: str) -> Iterator[None]:
     try:
         yield
     except ValueError as error:

@@ -5,7 +5,7 @@ from pathlib import Path
 
 import numpy as np
 
-from challenge.othello._training.build import compiled
+from challenge._core.on_demand import compiled
 
 # Search depth, new positions, and how many of the latest positions the fit uses.
 _ROUNDS = [
@@ -40,6 +40,8 @@ def train(seed: int, scale: float) -> Iterator[tuple[str, bytes]]:
         for rate in _RATES:
             order = shuffler.permutation(len(targets))
             error = games.fit(weights, positions[order], targets[order], rate, _SMOOTHING)
-        codes = np.clip(np.rint(weights * games.STEPS_PER_DISC) + games.ZERO, 0, 255).astype(np.uint8)
+        codes = np.clip(np.rint(weights * games.STEPS_PER_DISC) + games.ZERO, 0, 255).astype(
+            np.uint8
+        )
         note = f"depth {depth}: error {unseen:.2f} discs on new games, {error:.2f} after the fit"
         yield note, codes.tobytes()

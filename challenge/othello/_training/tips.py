@@ -12,7 +12,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from challenge.othello._training.build import compiled
+from challenge._core.on_demand import compiled
 from challenge.othello._training.traits import traits
 
 Weights = NDArray[np.float32]
@@ -124,7 +124,9 @@ class _Trainer:
         rivals = ["each other", squeezer, None, squeezer]
 
         def moved(to: Weights) -> Weights:
-            return (weights + np.einsum("d,dpw->pw", to.astype(np.float32), directions)).astype(np.float32)
+            return (weights + np.einsum("d,dpw->pw", to.astype(np.float32), directions)).astype(
+                np.float32
+            )
 
         for generation in range(_GENERATIONS):
             nudges = self.random.randn(trials, len(directions))
@@ -158,6 +160,8 @@ def train(seed: int, scale: float) -> Iterator[tuple[str, bytes]]:
         after, place = trainer.evolve(before, place * 0.7, band)
         new, old = trainer.encoded(after, band), trainer.encoded(before, band)
         codes += new
-        lead = np.mean([trainer.advantage(new, old, "each other", plan.sizes[0]) for _ in range(20)])
+        lead = np.mean(
+            [trainer.advantage(new, old, "each other", plan.sizes[0]) for _ in range(20)]
+        )
         np.savez(f"/tmp/x/band{band}.npz", learned=learned, before=before, after=after, place=place)
         yield f"sizes {plan.sizes}: evolution gained {lead / 2:+.2f} of the board", codes.tobytes()

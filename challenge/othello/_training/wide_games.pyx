@@ -50,11 +50,16 @@ def decoded(int band):
     return [weight_of(code, band) / <double>WORTH_DISC for code in range(-127, 128)]
 
 
+cdef const int8_t *address(const int8_t[::1] codes) noexcept:
+    if codes is None:
+        return NULL
+    return &codes[0]
+
+
 def margin(const int8_t[::1] black, const int8_t[::1] white, int size, uint64_t seed):
     """Black's final lead in one game, as a share of the board. None plays at random."""
     cdef QuickGame game
-    quick_start(&game, NULL if black is None else &black[0], NULL if white is None else &white[0],
-                size, seed)
+    quick_start(&game, address(black), address(white), size, seed)
     while quick_play(&game, quick_choice(&game)):
         pass
     return quick_lead(&game) / <double>(size * size)

@@ -1,4 +1,4 @@
-"""Compiles a training module when it is needed, so that installing the package does not."""
+"""Compiles a Cython module that installing the package leaves out, such as a trainer."""
 
 import importlib.util
 import tempfile
@@ -6,23 +6,24 @@ from pathlib import Path
 from types import ModuleType
 
 from Cython.Build import cythonize
-from setuptools import Distribution, Extension
+from setuptools import Distribution, Extension  # type: ignore[import-untyped, unused-ignore]
 
-import challenge
+from challenge._core.dispatch import KERNEL
 
 _DIRECTIVES = {"language_level": 3, "boundscheck": False, "wraparound": False, "cdivision": True}
 # Without fused multiply-add, a seed gives the same weights whatever the processor.
-_FLAGS = ["-O3", "-Wno-psabi", "-fno-wrapv", "-ffp-contract=off", "--param=inline-unit-growth=200"]
+_FLAGS = ["-Wno-psabi", "-fno-wrapv", "-ffp-contract=off", "--param=inline-unit-growth=200"]
 _AVX2_FLAGS = ["-mavx2", "-mbmi", "-mbmi2", "-mlzcnt", "-mpopcnt"]
 
 
-def compiled(source: Path) -> ModuleType:
-    include = challenge.get_include()
+def compiled(source: Path, *, optimise: bool = True) -> ModuleType:
+    include = str(Path(__file__).parents[2])
+    flags = _FLAGS + (_AVX2_FLAGS if KERNEL == "avx2" else [])
     extension = Extension(
         source.stem,
         [str(source)],
         include_dirs=[include],
-        extra_compile_args=_FLAGS + (_AVX2_FLAGS if challenge.KERNEL == "avx2" else []),
+        extra_compile_args=["-O3" if optimise else "-O0", *flags],
     )
     with tempfile.TemporaryDirectory() as folder:
         modules = cythonize(  # type: ignore[no-untyped-call]

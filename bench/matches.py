@@ -1,0 +1,57 @@
+"""Matches between two entries, summed up with 95% confidence intervals."""
+
+import math
+import statistics
+from dataclasses import dataclass
+
+from challenge import arena
+from tests.support import ROOT
+
+SPARRING = ROOT / "bench" / "sparring"
+Z = 1.96
+
+
+def wilson(points, games):
+    middle = (points + Z * Z / 2) / (games + Z * Z)
+    spread = Z * math.sqrt(points * (games - points) / games + Z * Z / 4) / (games + Z * Z)
+    return f"{points:g} of {games} ({middle - spread:.1%} to {middle + spread:.1%})"
+
+
+def mean_and_error(values):
+    """The half-width follows Student's t, by an approximation good to 2% from five values up."""
+    t = Z + 2.4 / (len(values) - 1) + 3.3 / (len(values) - 1) ** 2
+    return statistics.mean(values), t * statistics.stdev(values) / math.sqrt(len(values))
+
+
+@dataclass
+class Match:
+    """Each list has a value for each game, as the first entry sees it."""
+
+    games: tuple
+    sides: list
+
+    @property
+    def points(self):
+        pairs = zip(self.games, self.sides, strict=True)
+        return sum(0.5 if game.winner is None else game.winner == side for game, side in pairs)
+
+    @property
+    def share(self):
+        return self.points / len(self.games)
+
+    def own(self, field):
+        pairs = zip(self.games, self.sides, strict=True)
+        return [getattr(game, field)[side] for game, side in pairs]
+
+    def __str__(self):
+        seconds = statistics.mean(self.own("seconds"))
+        return f"{wilson(self.points, len(self.games))}, {seconds:.2f} s a game"
+
+
+def play_match(game, entry, rival, size, games, **options):
+    """Both colours in turn, on one core. Every game must be new, and played to its end."""
+    entries = [f"ours={entry}", f"rival={rival}"]
+    result = arena.tournament(game, entries, sizes=[size], rounds=games // 2, jobs=1, **options)
+    assert len({each.moves for each in result.games}) == games
+    assert not any(each.forfeit for each in result.games)
+    return Match(result.games, [each.players.index("ours") for each in result.games])

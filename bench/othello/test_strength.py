@@ -1,0 +1,58 @@
+"""The Othello engine's matches: `pytest bench/othello -m match -s`. About an hour of CPU time."""
+
+import shutil
+import statistics
+
+import pytest
+
+from bench.matches import SPARRING, mean_and_error, play_match
+from challenge import othello
+
+pytestmark = pytest.mark.match
+
+MOBILITY = SPARRING / "othello_mobility.c"
+GAMES_BY_SIZE = {8: 20, 10: 20, 16: 16, 32: 12, 64: 10}
+
+
+def match(title, entry, rival, size, games, **options):
+    """Returns the match, and the mean margin as a share of the board."""
+    result = play_match("othello", entry, rival, size, games, **options)
+    margins = [
+        score - othello.score(0, seconds, size)
+        for score, seconds in zip(result.own("scores"), result.own("seconds"), strict=True)
+    ]
+    margin, error = mean_and_error(margins)
+    print(f"\n{title} on {size}x{size}: {result}, margin {margin:+.3f} ± {error:.3f}")
+    return result, margin
+
+
+@pytest.mark.parametrize(("level", "games", "target"), [(4, 100, 0.85), (5, 20, 0.65)])
+def test_against_grhino(level, games, target):
+    if not (shutil.which("gtp-rhino") or shutil.which("/usr/games/gtp-rhino")):
+        pytest.skip("needs grhino")
+    rival = f"gtp:gtp-rhino -l {level} -b 5"
+    result, _ = match(f"GRhino level {level}", "engine", rival, 8, games, time_limit=3600)
+    assert result.share >= target
+
+
+@pytest.mark.parametrize(("size", "games"), [*GAMES_BY_SIZE.items(), (22, 8), (44, 6)])
+def test_against_mobility(size, games):
+    result, margin = match("mobility", "engine", MOBILITY, size, games)
+    assert result.share >= 0.9
+    assert margin >= 0.3
+
+
+@pytest.mark.parametrize(("size", "games"), GAMES_BY_SIZE.items())
+def test_against_random(size, games):
+    assert match("random", "engine", "random", size, max(6, games // 4 * 2))[1] >= 0.7
+
+
+@pytest.mark.parametrize(("size", "games"), GAMES_BY_SIZE.items())
+def test_margin_against_time(size, games):
+    """On a clock, at fractions of the default size / 4 seconds. The clock must be kept."""
+    for fraction, count in ((64, 2 * games), (8, games)):
+        allowed = size / 4 / fraction
+        result, _ = match(f"{allowed:.3f} s", f"engine:seconds={allowed}", MOBILITY, size, count)
+        used = [seconds / allowed for seconds in result.own("seconds")]
+        print(f"used {statistics.mean(used):.0%} of the clock: {min(used):.0%} to {max(used):.0%}")
+        assert max(used) <= 1.1

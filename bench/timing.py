@@ -1,0 +1,24 @@
+"""A benchmark timer for work done in batches."""
+
+import time
+
+
+class CpuPerItem:
+    """Advances by the CPU time of a batch over its number of items, so rows of a group compare."""
+
+    def __init__(self):
+        self.seconds = 0.0
+
+    def __call__(self):
+        return self.seconds
+
+    def run(self, benchmark, work, items, rounds=5):
+        def batch():
+            started = time.process_time()
+            work(items)
+            self.seconds += (time.process_time() - started) / items
+
+        benchmark.pedantic(batch, rounds=rounds, warmup_rounds=1)
+
+
+per_item = CpuPerItem()

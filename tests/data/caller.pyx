@@ -1,0 +1,31 @@
+"""Calls the prototypes as another Cython package would."""
+
+from challenge.prototypes cimport (
+    ERROR_BOARD_SIZE, ERROR_DAMAGED_STORAGE, ERROR_NEWER_FORMAT, ERROR_OTHER_GAME,
+    ERROR_SHORT_STORAGE, ILLEGAL_MOVE, Boolean, Hex, Othello,
+)
+
+CODES = [ILLEGAL_MOVE, ERROR_BOARD_SIZE, ERROR_SHORT_STORAGE, ERROR_OTHER_GAME,
+         ERROR_DAMAGED_STORAGE, ERROR_NEWER_FORMAT]
+
+
+cdef void *address(bytearray storage):
+    if storage is None:
+        return NULL
+    return <char *>storage
+
+
+def othello(long size, long row, long col, storage, long storage_size, bint new, bint first):
+    cdef void *start = address(storage)
+    cdef Boolean legal
+    with nogil:
+        legal = Othello(size, row, col, &row, &col, start, storage_size, new, first)
+    return <bint>legal, row, col
+
+
+def hex(long size, long row, long col, storage, bint new, bint first):
+    cdef void *start = address(storage)
+    cdef Boolean legal
+    with nogil:
+        legal = Hex(size, row, col, &row, &col, start, new, first)
+    return <bint>legal, row, col

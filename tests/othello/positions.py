@@ -1,0 +1,24 @@
+"""Othello positions for the tests and the benchmarks."""
+
+from challenge import Side
+from challenge.othello import Board, parse_move
+from tests.reference import othello as reference
+from tests.support import random_position
+
+
+def reference_of(board):
+    owners = {cell: int(side) for side in Side for cell in board.cells(side)}
+    return reference.Board(board.size, owners, int(board.turn))
+
+
+def ending(size, empties, seed):
+    """A position from random play, with about this many empty squares."""
+    return random_position(Board(size), size * size - 4 - empties, seed)
+
+
+def scored_positions(path):
+    """Each board of an OBF file, with the score of each move that it lists."""
+    for line in path.read_text().splitlines():
+        if line.strip():
+            pairs = [part.split(":") for part in line.split(";")[1:] if part.strip()]
+            yield Board.from_obf(line), {parse_move(move): int(score) for move, score in pairs}

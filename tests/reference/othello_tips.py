@@ -1,0 +1,48 @@
+"""The evaluation of a large Othello board, worked out from scratch on strings."""
+
+import re
+
+TIP = re.compile(r"(?=(\|\.+|[XO]\.+)(X+)(O*)(.))")
+
+
+def lines(size):
+    """Each line's kind and cells."""
+    cells = [(row, col) for row in range(size) for col in range(size)]
+    for index in range(size):
+        kind = min(index, size - 1 - index, 2)
+        yield kind, [(index, col) for col in range(size)]
+        yield kind, [(row, index) for row in range(size)]
+    for offset in range(3 - size, size - 2):
+        kind = 3 + min(abs(offset), 2)
+        yield kind, [(row, col) for row, col in cells if row - col == offset]
+        yield kind, [(row, col) for row, col in cells if row + col == size - 1 + offset]
+
+
+def tips_worth(kind, text, weights):
+    """Of the tips of X that face left."""
+    total = 0
+    for gap, first, second, behind in TIP.findall(f"|{text}|"):
+        empty = len(gap) - 1
+        if gap[0] == "|":
+            ahead = min(empty, 4) - 1
+        else:
+            ahead = 8 if empty > 2 else 2 + 2 * empty + (gap[0] == "O")
+        rest = ".|X".index(behind) + [0, 2, 5][min(len(second), 2)]
+        start = ((kind * 9 + ahead) * 8 + rest) * 5
+        short, medium, long, first_slope, second_slope = weights[start : start + 5]
+        total += [short, medium, long][min(len(first), 3) - 1]
+        total += first_slope * max(len(first) - 3, 0) + second_slope * max(len(second) - 2, 0)
+    return total
+
+
+def worth(board, weights):
+    """For Black."""
+    total = board.lead(0) * weights[-2]
+    for kind, cells in lines(board.size):
+        for side, sign in ((0, 1), (1, -1)):
+            symbols = {side: "X", 1 - side: "O", None: "."}
+            text = "".join(symbols[board.discs.get(cell)] for cell in cells)
+            total += sign * (
+                tips_worth(kind, text, weights) + tips_worth(kind, text[::-1], weights)
+            )
+    return total

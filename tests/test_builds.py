@@ -1,0 +1,60 @@
+"""The portable build and the AVX2 build are the same program."""
+
+import os
+import shutil
+import subprocess
+import sys
+
+import pytest
+
+import challenge
+from challenge._games import GAMES
+from tests.support import ROOT, new_storage, play_on, random_position
+
+
+def python(*arguments, kernel, cwd=ROOT):
+    environment = os.environ | {"CHALLENGE_KERNEL": kernel}
+    return subprocess.run(
+        [sys.executable, *arguments], env=environment, cwd=cwd, capture_output=True, text=True
+    )
+
+
+def results():
+    for game in GAMES.values():
+        for size, nodes in [(8, 3000), (10, 300), (20, 40)]:
+            for entry in game.entries.values():
+                storages = [new_storage(nodes=nodes, seed=side) for side in range(2)]
+                yield play_on(game, game.board(size), [entry] * 2, storages).moves
+            board = random_position(game.board(size), 30, seed=size)
+            yield board.playouts(301, seed=size), board.perft(3)
+        yield game.solve(random_position(game.board(8), 44, seed=2))
+
+
+@pytest.mark.skipif(challenge.KERNEL != "avx2", reason="the AVX2 build is not in use")
+def test_both_builds_give_the_same_moves_and_counts():
+    program = (
+        "import challenge, tests.test_builds as builds;"
+        "print(challenge.othello.Othello.__module__, challenge.hex.Hex.__module__);"
+        "print(list(builds.results()))"
+    )
+    modules, portable = python("-c", program, kernel="portable").stdout.splitlines()
+    assert modules == "challenge.othello._portable challenge.hex._portable"
+    assert portable == str(list(results()))
+
+
+def test_an_unknown_build_is_refused():
+    assert "must be avx2 or portable" in python("-c", "import challenge", kernel="fast").stderr
+
+
+def test_the_import_needs_no_third_party_package():
+    program = "import challenge; print(challenge.othello.best_move(challenge.othello.Board(4)))"
+    assert python("-S", "-c", program, kernel="").stdout.startswith("(")
+
+
+def test_an_unbuilt_checkout_says_how_to_build_it(tmp_path):
+    shutil.copytree(
+        ROOT / "challenge", tmp_path / "challenge", ignore=shutil.ignore_patterns("*.so", "*.pyc")
+    )
+    assert (
+        "pip install -e ." in python("-S", "-c", "import challenge", kernel="", cwd=tmp_path).stderr
+    )

@@ -1,0 +1,44 @@
+"""Ctrl-C ends any long call, and loses nothing."""
+
+import _thread
+import threading
+
+import pytest
+
+from challenge import Side, configure
+from tests.support import ask, new_storage, play_on
+
+FOREVER = 2**47
+
+
+def interrupt(call):
+    timer = threading.Timer(0.05, _thread.interrupt_main)
+
+    def run():
+        timer.start()
+        call()
+
+    try:
+        with pytest.raises(KeyboardInterrupt):
+            run()
+    finally:
+        timer.cancel()
+
+
+@pytest.mark.parametrize("size", [8, 10])
+def test_long_calls(game, size):
+    board = game.board(size)
+    interrupt(lambda: board.perft(30))
+    interrupt(lambda: board.playouts(FOREVER))
+    interrupt(lambda: game.best_move(board, nodes=FOREVER))
+    interrupt(lambda: game.solve(board))
+    assert board == game.board(size)
+
+
+def test_an_interrupted_entry_can_be_asked_again(game):
+    engine, storages = game.entries["engine"], [new_storage(nodes=50) for _ in Side]
+    board = play_on(game, game.board(14), [engine] * 2, storages, plies=2)
+    configure(storages[0], nodes=FOREVER)
+    interrupt(lambda: ask(game, engine, board, storages[0]))
+    configure(storages[0], nodes=50)
+    assert play_on(game, board, [engine] * 2, storages).is_over()
