@@ -17,6 +17,7 @@ cdef extern from "challenge/_core/intrinsics.h" nogil:
     Quad quad_of(uint64_t a, uint64_t b, uint64_t c, uint64_t d)
     Quad quad_all(uint64_t word)
     Quad quad_load(const void *source)
+    Quad quad_pairs(const uint64_t *low, const uint64_t *high)   # two words from each
     void quad_store(void *target, Quad quad)
     Quad quad_is_zero(Quad quad)                         # all ones in each lane that is 0
     Quad quad_add_shorts(Quad a, Quad b)                 # as sixteen 16-bit numbers

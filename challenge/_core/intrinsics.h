@@ -52,6 +52,13 @@ static inline Quad quad_load(const void *from) {
   memcpy(&quad, from, sizeof quad);
   return quad;
 }
+static inline Quad quad_pairs(const uint64_t *low, const uint64_t *high) {
+#ifdef __AVX2__
+  return (Quad)_mm256_loadu2_m128i((const __m128i *)high, (const __m128i *)low);
+#else
+  return (Quad){low[0], low[1], high[0], high[1]};
+#endif
+}
 static inline void quad_store(void *to, Quad quad) { memcpy(to, &quad, sizeof quad); }
 
 static inline Quad quad_add_shorts(Quad a, Quad b) {

@@ -1,5 +1,5 @@
-# The evaluation of a large board, kept up to date move by move: the worth of Black's lead in
-# discs and of every tip. A move revalues only the lines on which it changed something.
+# The evaluation of a large board, kept up to date move by move: the worth of every tip, and
+# of Black's lead in discs and in mobility. A move revalues only the lines that it changed.
 
 from libc.stdint cimport int8_t, int32_t, uint32_t, uint64_t
 from libc.string cimport memset
@@ -7,9 +7,10 @@ from libc.string cimport memset
 from challenge._core.bits cimport bit, bits_first
 from challenge._core.random cimport scramble
 from challenge.othello._lines cimport (
-    LINES, Lines, Star, cell_along, line_through, lines_play, lines_start, lines_undo,
+    LINES, Lines, Star, cell_along, line_through, lines_play, lines_rows, lines_start, lines_undo,
     place_in_line,
 )
+from challenge.othello._mobility cimport Mobility, mobility_comfort, rows_mobility
 from challenge.othello._rules cimport BLACK, WHITE, Position
 from challenge.othello._tips cimport (
     FIRST_SLOPE, SECOND_SLOPE, TIP_KINDS, TIP_WEIGHTS, LineShape, Tip, high_tip, high_tips,
@@ -21,8 +22,11 @@ cdef enum:
     WORTH_DISC = 256   # the worth of one disc
     BANDS = 5          # ranges of board sizes, each with its own weights
     PHASES = 5         # points in the game at which the weights are given
-    DISC_WEIGHT = TIP_KINDS * TIP_WEIGHTS   # what a disc on the board is worth by itself
-    TEMPO_WEIGHT = DISC_WEIGHT + 1          # what being to move is worth
+    # After the tips' weights come those of a lead in moves, in comfort and in discs.
+    MOVES_WEIGHT = TIP_KINDS * TIP_WEIGHTS
+    COMFORT_WEIGHT = MOVES_WEIGHT + 1
+    DISC_WEIGHT = COMFORT_WEIGHT + 1
+    TEMPO_WEIGHT = DISC_WEIGHT + 1   # being to move; only training needs it
     PHASE_WEIGHTS = TEMPO_WEIGHT + 1
     PHASE_SPAN = 1024
     KNOWN_LINES = 2048
@@ -52,6 +56,7 @@ cdef struct Valuation:
     LineValue values[LINES]
     int32_t weights[PHASE_WEIGHTS]
     int32_t worth      # of all tips, to Black
+    int32_t total      # with discs and mobility
     uint32_t moves     # made so far
     uint64_t salt      # changes with the weights
     KnownLine known[KNOWN_LINES]
@@ -63,7 +68,7 @@ cdef struct Played:
     Star star
     int side, cell
     int changes        # the length of the trail before the move
-    int32_t worth
+    int32_t worth, total
 
 
 cdef inline int band_of(int size) noexcept nogil:
@@ -153,17 +158,26 @@ cdef inline void valuation_start(Valuation *valuation, const Position *position)
         valuation.values[line] = LineValue(0, 0, 0)
 
 
+cdef inline void valuation_add_up(Valuation *valuation) noexcept nogil:
+    cdef int size = valuation.lines.size
+    cdef Mobility moves = rows_mobility(lines_rows(&valuation.lines), size)
+    cdef int comfort = mobility_comfort(moves.black, size) - mobility_comfort(moves.white, size)
+    valuation.total = (valuation.worth + valuation.weights[DISC_WEIGHT] * valuation.lines.lead
+                       + valuation.weights[MOVES_WEIGHT] * (moves.black - moves.white)
+                       + valuation.weights[COMFORT_WEIGHT] * comfort)
+
+
 cdef inline void valuation_refresh(Valuation *valuation) noexcept nogil:
     cdef int line
     valuation.salt += LINES
     for line in range(LINES):
         if valuation.shapes[line].cells:
             line_revalue(valuation, line)
+    valuation_add_up(valuation)
 
 
 cdef inline int valuation_of(const Valuation *valuation, int side) noexcept nogil:
-    cdef int discs = valuation.lines.lead * valuation.weights[DISC_WEIGHT]
-    return (discs + valuation.worth) * (1 - 2 * side)
+    return valuation.total * (1 - 2 * side)
 
 
 cdef inline void note_change(Valuation *valuation, int line, bint matters) noexcept nogil:
@@ -183,7 +197,7 @@ cdef inline void valuation_play(
     cdef uint64_t flips
     cdef int axis, across, turned, line, index
     played.side, played.cell = side, cell
-    played.changes, played.worth = valuation.changes, valuation.worth
+    played.changes, played.worth, played.total = valuation.changes, valuation.worth, valuation.total
     valuation.moves += 1
     lines_play(&valuation.lines, side, cell, &played.star)
     for axis in range(4):
@@ -199,6 +213,7 @@ cdef inline void valuation_play(
                             valuation.values[line].watched >> place_in_line(turned, across) & 1)
     for index in range(played.changes, valuation.changes):
         line_revalue(valuation, valuation.trail[index].line)
+    valuation_add_up(valuation)
 
 
 cdef inline void valuation_undo(Valuation *valuation, const Played *played) noexcept nogil:
@@ -206,4 +221,4 @@ cdef inline void valuation_undo(Valuation *valuation, const Played *played) noex
     lines_undo(&valuation.lines, played.side, played.cell, &played.star)
     for index in range(played.changes, valuation.changes):
         valuation.values[valuation.trail[index].line] = valuation.trail[index].before
-    valuation.changes, valuation.worth = played.changes, played.worth
+    valuation.changes, valuation.worth, valuation.total = played.changes, played.worth, played.total

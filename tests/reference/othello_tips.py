@@ -35,9 +35,21 @@ def tips_worth(kind, text, weights):
     return total
 
 
+def mobility(board, side):
+    last = board.size - 1
+    corners = [(row, col) for row in (0, last) for col in (0, last) if (row, col) not in board.discs]
+    x_squares = {(abs(row - 1), abs(col - 1)) for row, col in corners}
+    return len(set(board.placements(side)) - x_squares)
+
+
 def worth(board, weights):
     """For Black."""
-    total = board.lead(0) * weights[-2]
+    per_move, per_comfort, per_disc, _ = weights[-4:]
+    total = board.lead(0) * per_disc
+    for side, sign in ((0, 1), (1, -1)):
+        moves = mobility(board, side)
+        comfort = 32 * board.size * moves // (2 * moves + board.size)
+        total += sign * (moves * per_move + comfort * per_comfort)
     for kind, cells in lines(board.size):
         for side, sign in ((0, 1), (1, -1)):
             symbols = {side: "X", 1 - side: "O", None: "."}

@@ -29,8 +29,8 @@ class Band(NamedTuple):
 
 
 _BANDS = [
-    Band((10, 10, 12), 24, 500_000, 400),
-    Band((14, 16, 18), 20, 700_000, 300),
+    Band((10, 10, 12), 16, 500_000, 400),
+    Band((14, 16, 18), 16, 700_000, 300),
     Band((20, 24), 14, 700_000, 160),
     Band((32,), 12, 800_000, 130),
     Band((52,), 8, 800_000, 52),
@@ -47,6 +47,7 @@ _DISC = -2
 class _Trainer:
     def __init__(self, seed: int, scale: float) -> None:
         self.games = compiled(Path(__file__).with_name("wide_games.pyx"))
+        self.first_seed = seed
         self.random = np.random.RandomState(seed)
         self.scale = scale
         self.traits = traits(self.games.TIP_SHAPE)
@@ -71,6 +72,7 @@ class _Trainer:
 
     def learn_by_differences(self, learned: Weights, band: int) -> Weights:
         """Returns the mean of the weights over the later rounds, which has less noise."""
+        self.random.seed([self.first_seed, band, 0])
         plan, batches, history = _BANDS[band], [], []
         by_weight = np.ascontiguousarray(self.amounts.T)
         squares = np.zeros(learned.shape[1])
@@ -100,7 +102,7 @@ class _Trainer:
         moves = [np.outer(phases, row) for row in [*rows, disc] for phases in _EARLY_AND_LATE]
         # On a full board a disc is worth exactly a disc.
         moves[-1][-1] = 0
-        line = np.append(np.indices(self.games.TIP_SHAPE)[0], [-1, -1])
+        line = np.append(np.indices(self.games.TIP_SHAPE)[0], [-1] * 4)
         moves += [0.25 * weights * np.isin(line, kinds) for kinds in ([0], [3, 4], [1, 2, 5])]
         return np.array(moves, np.float32)
 

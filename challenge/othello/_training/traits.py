@@ -59,6 +59,6 @@ def traits(tip_shape: tuple[int, ...]) -> dict[str, Trait]:
         "corner's diagonal": (long_diagonal * anchored * tip, 5),
     }
     return {
-        name: Trait(np.append(amounts, [0, 0]).astype(np.int16), step)
+        name: Trait(np.append(amounts, [0, 0, 0, 0]).astype(np.int16), step)
         for name, (amounts, step) in table.items()
     }

@@ -7,7 +7,8 @@ from challenge._core.bits cimport bits_first
 from challenge._core.cell cimport PASS_CELL
 from challenge._core.random cimport Random, random_below, random_next, random_seed
 from challenge.othello._baselines cimport random_move
-from challenge.othello._lines cimport LINES
+from challenge.othello._lines cimport LINES, lines_rows
+from challenge.othello._mobility cimport Mobility, mobility_comfort, rows_mobility
 from challenge.othello._rules cimport BLACK, WHITE
 from challenge.othello._tips cimport (
     AHEAD_KINDS, BEHIND_KINDS, FIRST_SLOPE, LINE_KINDS, SECOND_SLOPE, TIP_WEIGHTS, LineShape, Tip,
@@ -17,8 +18,8 @@ from challenge.othello._training.quick_game cimport (
     RANDOM_OPENING, QuickGame, quick_choice, quick_lead, quick_play, quick_start,
 )
 from challenge.othello._valuation cimport (
-    BANDS, DISC_WEIGHT, PHASE_SPAN, PHASE_WEIGHTS, PHASES, TEMPO_WEIGHT, WORTH_DISC, Valuation,
-    band_of, phase_of, weight_of,
+    BANDS, COMFORT_WEIGHT, DISC_WEIGHT, MOVES_WEIGHT, PHASE_SPAN, PHASE_WEIGHTS, PHASES,
+    TEMPO_WEIGHT, WORTH_DISC, Valuation, phase_of, weight_of,
 )
 from challenge.othello._wide_search cimport WIDE_DISC, wide_gain
 
@@ -39,10 +40,6 @@ cdef struct Sample:
     float later     # the share of the next phase
     float regret    # what random moves since the sample before cost Black
     float target    # for Black; at the end of a game, its lead
-
-
-def band(int size):
-    return band_of(size)
 
 
 def decoded(int band):
@@ -90,8 +87,12 @@ cdef void count_features(
 ) noexcept nogil:
     """How many times each weight, and then each trait, counts towards Black's value."""
     cdef const uint64_t *discs
-    cdef int line, index, trait
+    cdef int size = valuation.lines.size, line, index, trait
+    cdef Mobility moves = rows_mobility(lines_rows(&valuation.lines), size)
     memset(amounts, 0, 2 * FEATURES)
+    amounts[MOVES_WEIGHT] = moves.black - moves.white
+    amounts[COMFORT_WEIGHT] = (mobility_comfort(moves.black, size)
+                               - mobility_comfort(moves.white, size))
     amounts[DISC_WEIGHT], amounts[TEMPO_WEIGHT] = valuation.lines.lead, 1 - 2 * mover
     for line in range(LINES):
         discs = valuation.lines.discs[line]
