@@ -1,5 +1,6 @@
 """bytes(privStorage) is a saved game, and damage to it does no harm."""
 
+import json
 import pickle
 import random
 import subprocess
@@ -9,6 +10,7 @@ import pytest
 
 from challenge import MEGABYTE, Side, StorageError, configure
 from challenge._core.boundary import frame_map
+from challenge._games import GAMES
 from tests.support import ROOT, ask, new_storage, play_on
 
 FIELDS = {name: slice(offset, offset + size) for offset, size, name in frame_map()}
@@ -111,3 +113,15 @@ def test_a_new_game_may_start_in_garbage(game):
     storage = bytearray(random.Random(0).randbytes(MEGABYTE))
     board, engine = game.board(8), game.entries["engine"]
     assert ask(game, engine, board, storage) == ask(game, engine, board, new_storage())
+
+
+@pytest.mark.parametrize("name", ["othello", "hex"])
+def test_games_stored_in_format_1_open_and_play_on(name):
+    """The fixture is what users have on disk. It must never be made anew."""
+    stored = json.loads((ROOT / "tests" / "data" / "format1.json").read_text())[name]
+    board = pickle.loads(bytes.fromhex(stored["pickle"]))
+    assert (board.size, board.moves) == (10, [tuple(move) for move in stored["moves"]])
+    cache = random.Random(0).randbytes(MEGABYTE)
+    headers = map(bytes.fromhex, stored["storages"])
+    storages = [bytearray(header + cache[len(header) :]) for header in headers]
+    assert len(finish(GAMES[name], board, storages)) > len(board.moves)

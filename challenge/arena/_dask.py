@@ -23,7 +23,7 @@ class DaskExecutor(Executor):
             from distributed.comm import resolve_address
         except ImportError:
             raise ValueError(
-                "a scheduler needs Dask: run `pip install 'programmers-challenge[dask]'`"
+                "a scheduler needs Dask: run `pip install '.[dask]'` in the project's folder"
             ) from None
         self._address = address
         try:

@@ -51,7 +51,7 @@ def build_entry(game_name: str, sources: Sources) -> Path:
         tools = [importlib.metadata.version(name) for name in ("Cython", "setuptools")]
     except importlib.metadata.PackageNotFoundError:
         raise EntryError(
-            f"{sources.origin} needs Cython: run `pip install 'programmers-challenge[cython]'`"
+            f"{sources.origin} needs Cython: run `pip install '.[cython]'` in the project's folder"
         ) from None
     glue = _GLUE.format(function=game.prototype, arguments=c_arguments(game))
 
