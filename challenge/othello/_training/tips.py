@@ -165,5 +165,4 @@ def train(seed: int, scale: float) -> Iterator[tuple[str, bytes]]:
         lead = np.mean(
             [trainer.advantage(new, old, "each other", plan.sizes[0]) for _ in range(20)]
         )
-        np.savez(f"/tmp/x/band{band}.npz", learned=learned, before=before, after=after, place=place)
         yield f"sizes {plan.sizes}: evolution gained {lead / 2:+.2f} of the board", codes.tobytes()
