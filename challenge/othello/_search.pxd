@@ -14,7 +14,9 @@ from challenge.othello._valuation cimport valuation_load, valuation_refresh, val
 from challenge.othello._weights cimport PATTERN_WEIGHTS, TIP_CODES
 from challenge.othello._wide_endgame cimport WideEndgame, wide_endgame_start, wide_solve
 from challenge.othello._wide_search cimport WideSearch, wide_best_move
-from challenge.othello._word_root cimport WordRoot, word_root_finish, word_root_move, word_root_start
+from challenge.othello._word_root cimport (
+    WordRoot, word_root_finish, word_root_move, word_root_start,
+)
 from challenge.othello._word_search cimport WordSearch
 
 

@@ -62,7 +62,9 @@ cdef inline Memo slot_memo(const Slot *slot) noexcept nogil:
     return memo
 
 
-cdef inline Memo table_find(const Table *table, uint64_t key, int depth, int certainty) noexcept nogil:
+cdef inline Memo table_find(
+    const Table *table, uint64_t key, int depth, int certainty
+) noexcept nogil:
     """The move from any search of this position; the bounds only from one at least this good."""
     cdef const Slot *bucket = table_bucket(table, key)
     cdef Memo memo

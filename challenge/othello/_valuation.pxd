@@ -93,7 +93,9 @@ cdef inline int weight_of(int8_t code, int band) noexcept nogil:
     return code * code * code * (band + 1) // 128 + code
 
 
-cdef inline void valuation_load(Valuation *valuation, const int8_t *codes, int empties) noexcept nogil:
+cdef inline void valuation_load(
+    Valuation *valuation, const int8_t *codes, int empties
+) noexcept nogil:
     """Take the weights for this point of the game from codes[BANDS][PHASES][PHASE_WEIGHTS]."""
     cdef int size = valuation.lines.size, band = band_of(size), share = 0, index
     codes += (band * PHASES + phase_of(empties, size, &share)) * PHASE_WEIGHTS

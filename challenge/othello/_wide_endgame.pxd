@@ -74,7 +74,7 @@ cdef inline int wide_solve_one(WideEndgame *endgame, int side) noexcept nogil:
 
 
 cdef inline int wide_replies(const WideEndgame *endgame, int side, int taken) noexcept nogil:
-    """Legal moves among the empty cells, the one at index `taken` being filled. Corners count twice."""
+    """Legal moves once the empty cell at index `taken` is filled. Corners count twice."""
     cdef Star star
     cdef int replies = 0, index, cell
     for index in range(endgame.lines.empties + 1):

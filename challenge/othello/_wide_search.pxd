@@ -177,7 +177,8 @@ cdef inline int wide_search(
 
     for rank in range(count):
         cell = ranked_cell(order[rank])
-        order[rank] = ranked(TOP_MERIT if cell == memo.move else wide_gain(search, side, cell), cell)
+        value = TOP_MERIT if cell == memo.move else wide_gain(search, side, cell)
+        order[rank] = ranked(value, cell)
     for rank in range(min(count, 4 + depth)):
         cell = ranked_pick(order, rank, count)
         value = wide_move(search, side, cell, last, depth, rank, max(alpha, best), beta)

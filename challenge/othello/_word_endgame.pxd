@@ -2,6 +2,7 @@
 #
 # Every function here asks one question: is the mover's final margin above `alpha` discs?
 # An answer above alpha is a lower bound on the margin; any other is an upper bound.
+# The opponent's question is then ~alpha, which is -alpha - 1.
 
 from libc.stdint cimport uint64_t
 
@@ -70,7 +71,7 @@ cdef inline int word_ceiling(uint64_t mine, uint64_t theirs, int alpha) noexcept
 
 
 cdef inline uint64_t odd_quadrants(uint64_t empty) noexcept nogil:
-    """The quadrants with an odd number of empty squares: moving there tends to get the last word."""
+    """Quadrants with an odd number of empty squares. A move there tends to get the last word."""
     empty ^= empty >> 16
     empty ^= empty >> 8
     empty ^= empty >> 2
@@ -111,7 +112,9 @@ cdef inline int best_of_two(
     return best
 
 
-cdef inline int solve_two(Endgame *endgame, uint64_t mine, uint64_t theirs, int alpha) noexcept nogil:
+cdef inline int solve_two(
+    Endgame *endgame, uint64_t mine, uint64_t theirs, int alpha
+) noexcept nogil:
     cdef int best = best_of_two(endgame, mine, theirs, ~(mine | theirs), alpha)
     if best >= -64:
         return best
@@ -204,8 +207,8 @@ cdef inline int solve_sorted(
 
     for index in range(count):
         square = ranked_pick(order, index, count)
-        flips = flips_at[square]
-        value = -word_solve(endgame, theirs ^ flips, mine | flips | bit(square), empties - 1, ~alpha)
+        move, flips = bit(square), flips_at[square]
+        value = -word_solve(endgame, theirs ^ flips, mine | flips | move, empties - 1, ~alpha)
         if value > best:
             best, best_square = value, square
             if best > alpha:

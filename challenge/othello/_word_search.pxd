@@ -120,16 +120,18 @@ cdef inline int rank_moves(
     cdef bint to_the_end = depth == empties
     cdef int shallow = max((empties - 13) // 3, 0) if to_the_end else max(depth - 5, 0) // 3
     cdef int burden_weight = (8 if shallow < 2 else 6) if to_the_end else 2
+    cdef int hopeless = min(8 * DISC - alpha, INFINITE)
     search.certainty = 0
     while moves:
         square = bits_first(moves)
         moves &= moves - 1
         node_play(&child, node, search, bit(square))
         if shallow:
-            merit = -word_search(search, &child, shallow, -INFINITE, min(8 * DISC - alpha, INFINITE))
+            merit = -word_search(search, &child, shallow, -INFINITE, hopeless)
         else:
             merit = -node_value(search, &child)
-        order[count] = ranked(merit - burden_weight * reply_burden(child.mine, child.theirs), square)
+        merit -= burden_weight * reply_burden(child.mine, child.theirs)
+        order[count] = ranked(merit, square)
         count += 1
     search.certainty = certainty
     return count

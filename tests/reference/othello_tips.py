@@ -37,7 +37,9 @@ def tips_worth(kind, text, weights):
 
 def mobility(board, side):
     last = board.size - 1
-    corners = [(row, col) for row in (0, last) for col in (0, last) if (row, col) not in board.discs]
+    corners = [
+        (row, col) for row in (0, last) for col in (0, last) if (row, col) not in board.discs
+    ]
     x_squares = {(abs(row - 1), abs(col - 1)) for row, col in corners}
     return len(set(board.placements(side)) - x_squares)
 

@@ -65,7 +65,7 @@ class _Trainer:
     def folded(self, learned: Weights) -> Weights:
         """Add the traits' worths to the weights of the tips that have them."""
         fine, broad = np.split(learned, [self.games.SHAPE[2]], axis=1)
-        return (fine + np.einsum("pt,tw->pw", broad, self.amounts)).astype(np.float32)
+        return np.asarray(fine + np.einsum("pt,tw->pw", broad, self.amounts), np.float32)
 
     def seed(self) -> int:
         return int(self.random.randint(2**31))
@@ -126,9 +126,7 @@ class _Trainer:
         rivals = ["each other", squeezer, None, squeezer]
 
         def moved(to: Weights) -> Weights:
-            return (weights + np.einsum("d,dpw->pw", to.astype(np.float32), directions)).astype(
-                np.float32
-            )
+            return np.asarray(weights + np.einsum("d,dpw->pw", to.astype(np.float32), directions))
 
         for generation in range(_GENERATIONS):
             nudges = self.random.randn(trials, len(directions))
