@@ -222,7 +222,7 @@ cdef inline void extend_from_cell(Web *web, int source, int cell, Cells carrier)
                 verdict_add_half(&web.verdict, wider | other.full[index], cell)
             else:
                 add_half(web, source, REGION_CELLS + group, wider | other.full[index])
-    if source >= EDGE_GROUPS:
+    if source >= EDGE_GROUPS:   # the connection's other end is a group to lead through
         for group in range(web.sources):
             if web.index[source][REGION_CELLS + group]:
                 other = &web.bundles[web.index[source][REGION_CELLS + group]]

@@ -1,6 +1,6 @@
 # What the engine and the solver share: the layout of the workspace, and their tools on the stack.
 
-from libc.stdint cimport uint8_t, uint32_t, uint64_t
+from libc.stdint cimport uint32_t, uint64_t
 
 from challenge._core.budget cimport Budget, budget_spend
 from challenge._core.random cimport Random, random_next, scramble

@@ -10,7 +10,7 @@ from challenge._core.types import IllegalMoveError, Move, Side
 from challenge.hex._board import Board
 
 # Blank space, comments, and the brackets and commas of a JSON array.
-_BETWEEN = re.compile(r"(?:[\s\[\],\ufeff]|#.*)*")
+_BETWEEN = re.compile(r"(?:[\s\[\],\ufeff]|(?:#|//).*)*")
 _MOVE_LIST = re.compile(r"([0-9]{1,9})(?:[x×]\1)?(?![^\s,;:]):?(.*)", re.IGNORECASE)
 _MOVE = re.compile(r"[a-z]+[0-9]+|[^\s,;]+", re.IGNORECASE)
 _SIDES = {"V": Side.FIRST, "H": Side.SECOND}
@@ -25,7 +25,7 @@ def read_positions(text: str) -> Iterator[tuple[int, Board]]:
         start = gap.end()
         try:
             if text[start] == "{":
-                fields, end = json.JSONDecoder().raw_decode(text, start)
+                fields, end = json.JSONDecoder(parse_float=_number).raw_decode(text, start)
                 board = _from_fields({name.lower(): value for name, value in fields.items()})
             else:
                 end = text.find("\n", start) % (len(text) + 1)
@@ -37,6 +37,12 @@ def read_positions(text: str) -> Iterator[tuple[int, Board]]:
         except ValueError as error:
             raise ValueError(f"line {line}: {error}") from None
         yield line, board
+
+
+def _number(text: str) -> float:
+    """Some writers of JSON put 8.0 for 8."""
+    number = float(text)
+    return int(number) if number.is_integer() else number
 
 
 def _from_moves(text: str) -> Board:

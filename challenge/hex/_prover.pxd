@@ -14,8 +14,7 @@ from challenge._core.budget cimport Budget, budget_spend
 from challenge._core.cell cimport MAX_SIZE
 from challenge._core.random cimport scramble
 from challenge.hex._cells cimport (
-    Cells, cells_any, cells_count, cells_first, cells_have, cells_take, cells_within, no_cells,
-    one_cell,
+    Cells, cells_any, cells_count, cells_first, cells_have, cells_take, no_cells, one_cell,
 )
 from challenge.hex._connections cimport Verdict, Web, web_search
 from challenge.hex._features cimport Moment, moment_after
@@ -65,7 +64,7 @@ cdef struct Prover:
     uint32_t buckets
     uint64_t salt        # names the region
     Budget *budget
-    const Study *root
+    const Study *root    # whose best move is reported as progress
 
 
 cdef inline uint64_t hash_words(const void *data, size_t size, uint64_t salt) noexcept nogil:
@@ -96,8 +95,13 @@ cdef inline bint table_load(const Prover *prover, uint64_t key, Study *study) no
     return False
 
 
+cdef inline uint32_t study_worth(const Prover *prover, const Study *study) noexcept nogil:
+    """The low bits of a key are those of its region's salt. Other regions are past."""
+    return study.work if (study.key ^ prover.salt) & 0xFFFF == 0 else 0
+
+
 cdef inline void table_store(const Prover *prover, Study *study) noexcept nogil:
-    """Replaces the least worked. Those that are passed over fade, so that none stays for ever."""
+    """Takes the place of the study in its bucket that cost the least."""
     cdef Study *bucket = table_bucket(prover, study.key)
     cdef int victim = 0, index
     for index in range(BUCKET):
@@ -108,11 +112,6 @@ cdef inline void table_store(const Prover *prover, Study *study) noexcept nogil:
             victim = index
     study.checksum = study_checksum(study)
     bucket[victim] = study[0]
-
-
-cdef inline uint32_t study_worth(const Prover *prover, const Study *study) noexcept nogil:
-    """The low bits of a key are those of its region's salt. Other regions are past."""
-    return study.work if (study.key ^ prover.salt) & 0xFFFF == 0 else 0
 
 
 cdef inline void study_close(Study *study, bint is_won) noexcept nogil:

@@ -6,14 +6,12 @@ from challenge._core.budget cimport Budget, Effort, budget_elapsed, budget_limit
 from challenge._core.cell cimport MAX_SIZE, cell_is_on_board
 from challenge._core.random cimport Random, random_next
 from challenge.hex._baselines cimport greedy_move
-from challenge.hex._cells cimport REGION_CELLS, Cells, cells_any, cells_count, cells_first
+from challenge.hex._cells cimport REGION_CELLS, Cells, cells_any
 from challenge.hex._mind cimport (
     FOR_PLAY, Mind, mind_prove, mind_see, mind_set_terms, mind_start, moment_of,
 )
 from challenge.hex._network cimport judge_cost
-from challenge.hex._promise cimport (
-    promise_challenge, promise_make, terms_advance, terms_unpair,
-)
+from challenge.hex._promise cimport promise_challenge, promise_make, terms_advance, terms_unpair
 from challenge.hex._prover cimport NO_INDEX, Study
 from challenge.hex._region cimport EDGES, Terms, place_beside, region_rows, rows_flip, rows_have
 from challenge.hex._rules cimport (
@@ -114,19 +112,23 @@ cdef inline int keep_promise(Mind *mind, const Position *position, Effort effort
     return move
 
 
-cdef inline void grow_tree(Tree *tree, Budget *budget, bint may_rest) noexcept nogil:
+cdef inline uint64_t nodes_left(Budget *budget) noexcept nogil:
+    """Of a budget that has not stopped."""
+    cdef Effort left = budget.limit
+    if left.nodes:
+        left.nodes -= budget.progress.nodes
+    if left.microseconds:
+        left.microseconds -= min(<uint64_t>budget_elapsed(budget), left.microseconds - 1)
+    return effort_nodes(left)
+
+
+cdef inline void grow_tree(Tree *tree, Budget *budget) noexcept nogil:
     """Until the budget is spent, or the favourite can no longer be overtaken."""
-    cdef uint64_t cost = judge_cost(tree.judge.grid.size), visits = 0, left, elapsed
+    cdef uint64_t cost = judge_cost(tree.judge.grid.size), visits = 0
     while tree.root.count > 1 and not budget_spend(budget, cost):
         tree_visit(tree)
         visits += 1
-        if not may_rest or visits % 16:
-            continue
-        left = budget.limit.nodes - budget.progress.nodes
-        if budget.limit.microseconds:
-            elapsed = min(<uint64_t>budget_elapsed(budget), budget.limit.microseconds)
-            left = min(left, (budget.limit.microseconds - elapsed) // NODE_MICROSECONDS)
-        if <uint64_t>tree_lead(tree) * cost > left:
+        if visits % 8 == 0 and tree_lead(tree) * cost > nodes_left(budget):
             break
 
 
@@ -190,12 +192,12 @@ cdef inline int engine_move(
     allow_percent(budget, effort, 15)
     plant_tree(&tree, budget, effort, NULL)
     if effort_nodes(effort) >= LEAST_TO_PROVE:
-        grow_tree(&tree, budget, True)
+        grow_tree(&tree, budget)
         move = seek_proof(&mind, &tree, position, effort)
         if move != NO_CHOICE:
             return move
     if not tree.root.count:
         return hasty_move(position, random)
     allow_percent(budget, effort, 100)
-    grow_tree(&tree, budget, True)
+    grow_tree(&tree, budget)
     return tree.root.cells[node_favourite(&tree.root)]

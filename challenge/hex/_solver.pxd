@@ -8,7 +8,6 @@ from libc.stdint cimport uint16_t, uint64_t
 from challenge._core.budget cimport Budget, Effort, budget_check, budget_limit
 from challenge._core.cell cimport MAX_CELLS, cell_is_on_board
 from challenge._core.random cimport Random, random_seed
-from challenge.hex._baselines cimport greedy_move
 from challenge.hex._cells cimport REGION_CELLS
 from challenge.hex._mind cimport FOR_SOLVING, Mind, mind_prove, mind_see, mind_set_terms, mind_start
 from challenge.hex._prover cimport NO_INDEX, Study

@@ -7,13 +7,12 @@
 
 from libc.stdint cimport int16_t, int64_t, uint8_t, uint16_t, uint32_t, uint64_t
 
-from challenge._core.budget cimport Budget, budget_spend
 from challenge._core.cell cimport cell_at, cell_is_on_board
 from challenge._core.random cimport scramble
 from challenge.hex._features cimport Moment, moment_after
-from challenge.hex._fixed cimport CERTAIN, fixed_root
+from challenge.hex._fixed cimport fixed_root
 from challenge.hex._grid cimport EMPTY, Grid, spot_at, spot_of
-from challenge.hex._network cimport Judge, Judgement, judge_cost, judge_position
+from challenge.hex._network cimport Judge, Judgement, judge_position
 
 
 cdef enum:

@@ -16,6 +16,7 @@ EXPECTED = hex.Board.from_cells(9, [(4, 4)], [(5, 3)])
         "\ufeff  9\tE5,D6  # a comment\r\n",
         "9x9: e5d6",
         json.dumps(FIELDS | {"winning": []}),
+        "// a comment\n" + json.dumps(FIELDS | {"size": 9.0}),
         json.dumps([FIELDS], indent=2),
     ],
 )

@@ -119,6 +119,14 @@ def test_a_small_game_walled_into_a_wide_board_keeps_its_value(seed, storage):
     check(wide, winning_moves(small), storage)
 
 
+@pytest.mark.parametrize(("escape", "score"), [([], -1), ([(10, 9)], 1)])
+def test_a_ladder_is_won_only_with_an_escape(escape, score):
+    """V is held to the second row from the bottom, and H can block beneath it all the way."""
+    v = [(row, 1) for row in range(11)] + escape
+    h = [(9, col) for col in range(2, 12)] + [(11, 0), (11, 1)]
+    assert hex.solve(hex.Board.from_cells(12, v, h)).score == score
+
+
 def test_a_finished_game():
     board = random_position(hex.Board(5), 25, seed=0)
     assert hex.solve(board) == Solution(-1, None, 0)
