@@ -2,29 +2,26 @@
 
 import pytest
 
-from challenge import hex
-from challenge._games import GAMES
+from bench.timing import per_item
+from challenge import PASS, hex
 from tests.hex.positions import solved_positions
-from tests.support import ask, new_storage, play_on
-
-GAME = GAMES["hex"]
+from tests.support import new_storage
 
 
-@pytest.mark.benchmark(group="Hex, one call of the random entry after 20 moves")
-@pytest.mark.parametrize("size", [11, 64])
+@pytest.mark.benchmark(group="Hex, one call of the random entry from Python", timer=per_item)
+@pytest.mark.parametrize("size", [11, 16, 32, 64])
 def test_call(benchmark, size):
-    storages = [new_storage(), new_storage()]
-    board = play_on(GAME, hex.Board(size), [hex.random_entry] * 2, storages, plies=20)
-    storage, last = storages[0], board.moves[-1]
-    frame = bytes(storage[:20_000])
+    """Games that fill the board, as a call checks all the moves so far."""
+    storages, games = (new_storage(), new_storage()), 40_000 // size**2
 
-    def rewind():
-        storage[: len(frame)] = frame
-        return (size, *last, storage, False, True), {}
+    def play(_):
+        for _ in range(games):
+            row, col = PASS
+            for ply in range(size * size):
+                storage = storages[ply % 2]
+                _, row, col = hex.random_entry(size, row, col, storage, ply < 2, ply % 2 == 0)
 
-    benchmark.pedantic(hex.random_entry, setup=rewind, rounds=5000)
-    rewind()
-    assert ask(GAME, hex.random_entry, board, storage)[0]
+    per_item.run(benchmark, play, games * size * size)
 
 
 @pytest.mark.benchmark(group="Hex, solving the 25 positions that MoHex solved")

@@ -1,35 +1,15 @@
 """Random Hex games beside OpenSpiel and plain Python. Each row's time is for one game."""
 
 import random
-import time
 
 import pytest
 
+from bench.timing import per_item
 from challenge import hex
 from tests.reference import hex as reference
 from tests.support import random_position
 
-
-class CpuPerGame:
-    """A benchmark timer that advances by the CPU time of a batch, over its number of games."""
-
-    def __init__(self):
-        self.seconds = 0.0
-
-    def __call__(self):
-        return self.seconds
-
-    def run(self, benchmark, play, games):
-        def batch():
-            started = time.process_time()
-            play(games)
-            self.seconds += (time.process_time() - started) / games
-
-        benchmark.pedantic(batch, rounds=5, warmup_rounds=1)
-
-
-per_game = CpuPerGame()
-pytestmark = pytest.mark.benchmark(timer=per_game)
+pytestmark = pytest.mark.benchmark(timer=per_item)
 
 
 def ours(size):
@@ -67,13 +47,13 @@ def plain_python(size):
 @pytest.mark.parametrize("size", [11, 19, 64])
 def test_playouts(benchmark, size, player):
     benchmark.group = f"Hex playouts, {size}x{size}"
-    per_game.run(benchmark, *player(size))
+    per_item.run(benchmark, *player(size))
 
 
 @pytest.mark.parametrize("size", [16, 32, 64])
 def test_growth(benchmark, size):
     benchmark.group = "Hex playouts, growth with size"
-    per_game.run(benchmark, *ours(size))
+    per_item.run(benchmark, *ours(size))
 
 
 @pytest.mark.parametrize("stones", [0, 60, 90])
@@ -81,4 +61,4 @@ def test_late_positions(benchmark, stones):
     benchmark.group = "Hex playouts, 11x11, by stones on the board"
     board = random_position(hex.Board(11), stones, seed=1)
     assert not board.is_over()
-    per_game.run(benchmark, board.playouts, 400_000)
+    per_item.run(benchmark, board.playouts, 400_000)

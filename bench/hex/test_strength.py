@@ -1,40 +1,30 @@
 """The Hex engine's matches: `pytest bench/hex -m match -s`. About 40 CPU minutes in all."""
 
-import math
 import time
+from pathlib import Path
 
 import pytest
 
+from bench.matches import Match, play_match, wilson
 from challenge import MEGABYTE, arena, hex
 from challenge._games import GAMES
 from challenge.hex._kernel import kernel
 from tests.hex.positions import solved_positions
-from tests.support import ROOT, ask, new_storage
+from tests.support import ask, new_storage
 
 pytestmark = pytest.mark.match
 
-TWO_DISTANCE = ROOT / "bench" / "sparring" / "hex_two_distance.c"
 
-
-def report(title, wins, games, remark=""):
-    """Prints the share of wins with its 95% Wilson interval."""
-    z = 1.96
-    middle = (wins + z * z / 2) / (games + z * z)
-    spread = z * math.sqrt(wins * (games - wins) / games + z * z / 4) / (games + z * z)
-    print(f"\n{title}: {wins} of {games} ({middle - spread:.1%} to {middle + spread:.1%}) {remark}")
-    return wins / games
-
-
-def match(title, rival, size, games, **options):
-    result = arena.tournament(
-        "hex", ["engine", f"rival={rival}"], sizes=[size], rounds=games // 2, jobs=1, **options
-    )
-    assert len({game.moves for game in result.games}) == games
-    assert not any(game.forfeit for game in result.games)
-    won = [game.winner for game in result.games if game.players[game.winner] == "engine"]
-    seconds = sum(game.seconds[game.players.index("engine")] for game in result.games) / games
-    remark = f"{won.count(0)} as V and {won.count(1)} as H, {seconds:.2f} s a game"
-    return report(f"{title} on {size}x{size}", len(won), games, remark)
+def distinct_games(first, second, size, count):
+    """Two players that both know their minds repeat some short games. Those count once."""
+    games = {}
+    for seed in range(20 * count):
+        game = arena.play_game("hex", first, second, size=size, seed=seed)
+        assert not game.forfeit
+        games.setdefault(game.moves, game)
+        if len(games) == count:
+            return list(games.values())
+    raise AssertionError(f"only {len(games)} distinct games")
 
 
 @pytest.mark.parametrize(
@@ -42,13 +32,21 @@ def match(title, rival, size, games, **options):
     [(8, 100, 0.95), (11, 100, 0.95), (19, 100, 0.95), (32, 40, 0.9), (64, 40, 0.9)],
 )
 def test_against_two_distance(size, games, target):
-    assert match("two-distance", TWO_DISTANCE, size, games) >= target
+    rival, half = Path(__file__).with_name("shuffled_two_distance.c"), games // 2
+    played = distinct_games("engine", rival, size, half) + distinct_games(
+        rival, "engine", size, half
+    )
+    match = Match(tuple(played), [0] * half + [1] * half)
+    print(f"\n{size}x{size} against two-distance: {match}")
+    assert match.share >= target
 
 
 @pytest.mark.parametrize(("size", "games"), [(11, 100), (19, 50), (64, 20)])
 def test_against_a_tenth_of_the_effort(size, games):
     rival = f"engine:nodes={kernel.default_nodes(size) // 10}"
-    assert match("a tenth of the effort", rival, size, games, opening_plies=2) >= 0.7
+    match = play_match("hex", "engine", rival, size, games, opening_plies=2)
+    print(f"\n{size}x{size} against a tenth of the effort: {match}")
+    assert match.share >= 0.7
 
 
 def test_against_openspiel():
@@ -70,12 +68,14 @@ def test_against_openspiel():
         wins += board.winner() == seed % 2
         games.add(tuple(board.moves))
     assert len(games) == 50
-    assert report("OpenSpiel's MCTSBot", wins, 50, f"{seconds / 50:.2f} s a game") >= 0.98
+    print(f"\nagainst OpenSpiel's MCTSBot: {wilson(wins, 50)}, {seconds / 50:.2f} s a game")
+    assert wins >= 49
 
 
 def test_best_move_in_solved_positions():
     found = sum(hex.best_move(board, seconds=1) in wins for board, wins in solved_positions())
-    assert report("winning moves in 1 s", found, 25) >= 22 / 25
+    print(f"\nwinning moves in 1 s: {wilson(found, 25)}")
+    assert found >= 22
 
 
 def test_solve_in_solved_positions():
@@ -89,4 +89,5 @@ def test_solve_in_solved_positions():
         times.append(time.process_time() - started)
         assert solution.score == 1
         assert solution.move in wins
-    assert report("proved", len(times), 25, f"the slowest in {max(times):.2f} s") >= 22 / 25
+    print(f"\nproved: {wilson(len(times), 25)}, the slowest in {max(times):.2f} s")
+    assert len(times) >= 22

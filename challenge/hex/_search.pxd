@@ -4,7 +4,7 @@ from libc.stdint cimport uint64_t
 
 from challenge._core.budget cimport Budget, Effort, budget_elapsed, budget_limit, budget_spend
 from challenge._core.cell cimport MAX_SIZE, cell_is_on_board
-from challenge._core.random cimport Random, random_next
+from challenge._core.random cimport Random, random_below, random_next
 from challenge.hex._baselines cimport greedy_move
 from challenge.hex._cells cimport REGION_CELLS, Cells, cells_any
 from challenge.hex._mind cimport (
@@ -18,7 +18,7 @@ from challenge.hex._rules cimport (
     NOBODY, Position, position_empties, position_is_over, position_side_at,
 )
 from challenge.hex._tree cimport (
-    Tree, node_favourite, node_value, tree_lead, tree_plant, tree_start, tree_visit,
+    Node, Tree, node_favourite, node_value, tree_lead, tree_plant, tree_start, tree_visit,
 )
 
 
@@ -30,6 +30,8 @@ cdef enum:
     REPLAY_NODES = 20000     # at least, to find a proof again
     CLEAR_VALUE = 10000      # beyond this, or with few empty cells, a proof may be in reach
     FEW_EMPTIES = 50
+    OPENING_STONES = 6       # before this, the seed picks among moves of nearly equal value
+    NEARLY_EQUAL = 600
     NO_CHOICE = -1
 
 
@@ -170,6 +172,18 @@ cdef inline int seek_proof(
     return NO_CHOICE
 
 
+cdef inline int varied_choice(const Node *root, Random *random) noexcept nogil:
+    """Any move that has been tried well and is about as good as the favourite."""
+    cdef int best = node_favourite(root), choice = best, rivals = 0, edge
+    for edge in range(root.count):
+        if (root.tries[edge] > root.tries[best] // 8
+                and root.values[edge] >= root.values[best] - NEARLY_EQUAL):
+            rivals += 1
+            if random_below(random, rivals) == 0:
+                choice = edge
+    return choice
+
+
 cdef inline int engine_move(
     const Position *position, void *storage, size_t storage_size, Effort effort, Budget *budget,
     Random *random,
@@ -189,6 +203,8 @@ cdef inline int engine_move(
     mind_see(&mind, position)
     tree_start(&tree, &mind.judge, moment_of(position), mind.memory + 1, mind.spare_bytes,
                random_next(random))
+    if tree.stones < OPENING_STONES:
+        tree.curiosity *= 3
     allow_percent(budget, effort, 15)
     plant_tree(&tree, budget, effort, NULL)
     if effort_nodes(effort) >= LEAST_TO_PROVE:
@@ -200,4 +216,6 @@ cdef inline int engine_move(
         return hasty_move(position, random)
     allow_percent(budget, effort, 100)
     grow_tree(&tree, budget)
+    if tree.stones < OPENING_STONES:
+        return tree.root.cells[varied_choice(&tree.root, random)]
     return tree.root.cells[node_favourite(&tree.root)]

@@ -18,7 +18,7 @@ def test_the_engine_wins_the_column_example_against_every_reply():
         board.push(reply)
         while not board.is_over():
             if board.turn == hex.VERTICAL:
-                board.push(hex.best_move(board, storage=own))
+                board.push(hex.best_move(board, nodes=2000, storage=own))
                 assert hex.solve(board, storage=judge).score == -1
             else:
                 board.push(hex.best_move(board, nodes=20, storage=other))

@@ -1,22 +1,17 @@
 """Plays the engine against itself and fits the network to the games, generation by generation.
 
-Needs numpy, Cython, setuptools and a C compiler. Rebuild the package to use the new weights.
+Needs the `train` extra and a C compiler. Rebuild the package to use the new weights.
 """
 
 from __future__ import annotations
 
 import argparse
-import importlib.util
 import random
-import tempfile
 import time
 from pathlib import Path
 from types import ModuleType
 
-from Cython.Build import cythonize
-from setuptools import Distribution, Extension  # type: ignore[import-untyped, unused-ignore]
-
-import challenge
+from challenge._core.on_demand import compiled
 from challenge.hex._training._model import Model
 from challenge.hex._training._selfplay import Record, examples_of, play_game
 
@@ -25,29 +20,6 @@ _EARLY_SIZES = [8, 9, 11, 11, 13]
 _LATE_SIZES = [9, 9, 11, 11, 11, 11, 13, 13, 15, 19] * 4 + [27]
 _MEMORY = 9  # generations
 _FINAL_RATES = (0.001, 0.0006, 0.0003, 0.0001)
-
-
-def compile_games(folder: str) -> ModuleType:
-    flags = ["-O3", "-Wno-psabi", *(["-march=x86-64-v3"] if challenge.KERNEL == "avx2" else [])]
-    name, root = "challenge.hex._training._games", [challenge.get_include()]
-    extension = Extension(
-        name, [str(_FOLDER / "_games.pyx")], include_dirs=root, extra_compile_args=flags
-    )
-    directives = {"language_level": 3, "cdivision": True, "auto_pickle": False}
-    directives |= {"boundscheck": False, "wraparound": False}
-    modules = cythonize(  # type: ignore[no-untyped-call]
-        [extension], build_dir=folder, include_path=root, compiler_directives=directives, quiet=True
-    )
-    command = Distribution({"ext_modules": modules}).get_command_obj("build_ext")
-    command.build_lib = command.build_temp = folder
-    command.ensure_finalized()
-    command.run()
-    spec = importlib.util.spec_from_file_location(name, command.get_ext_fullpath(name))
-    assert spec is not None
-    assert spec.loader is not None
-    module = importlib.util.module_from_spec(spec)
-    spec.loader.exec_module(module)
-    return module
 
 
 def train(engine: ModuleType, generations: int, games: int, seed: int, out: Path) -> None:
@@ -81,8 +53,8 @@ def main() -> None:
     options = parser.parse_args()
     if min(options.generations, options.games) < 1 or options.seed < 0:
         parser.error("--generations and --games must be at least 1, and --seed at least 0")
-    with tempfile.TemporaryDirectory() as folder:
-        train(compile_games(folder), options.generations, options.games, options.seed, options.out)
+    engine = compiled(_FOLDER / "_games.pyx")
+    train(engine, options.generations, options.games, options.seed, options.out)
 
 
 if __name__ == "__main__":
