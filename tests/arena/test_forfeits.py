@@ -8,6 +8,13 @@ from challenge import MEGABYTE, Side, arena
 from tests.arena.entries import LIBC, c_entry, needs_linux, play, python_entry
 
 
+@pytest.fixture(params=["as found", "psutil"])
+def each_census(request, monkeypatch):
+    """Runs a test also as on a system whose /proc does not list children."""
+    if request.param == "psutil":
+        monkeypatch.setattr("challenge.arena._process.census._LISTS_CHILDREN", False)
+
+
 def assert_forfeit(game, reason):
     assert game.winner == Side.SECOND
     assert reason in game.forfeit
@@ -20,7 +27,6 @@ def assert_forfeit(game, reason):
         ("*(volatile int *)0 = 1;", "crashed with SIGSEGV"),
         ("abort();", "crashed with SIGABRT"),
         ("exit(0);", "exited with status 0"),
-        ("if (!fork()) pause(); abort();", "crashed with SIGABRT"),
         ("for (;;);", "ran out of time: it used over 0.2 s"),
         ('for (;;) puts("on and on");', "ran out of time"),
         ("sleep(1000);", "ran out of time: it slept"),
@@ -68,6 +74,11 @@ def test_a_python_entry_forfeits(tmp_path, deed, reason):
     assert game.moves == ()
 
 
+@pytest.mark.usefixtures("each_census")
+def test_an_end_is_seen_though_a_child_keeps_the_pipes_open(tmp_path):
+    assert_forfeit(play(c_entry(tmp_path, "if (!fork()) pause(); abort();")), "with SIGABRT")
+
+
 def test_a_traceback_shows_the_entrys_own_lines(tmp_path):
     entry = python_entry(tmp_path, "raise KeyError('lost')")
     output = play(entry).output
@@ -76,6 +87,7 @@ def test_a_traceback_shows_the_entrys_own_lines(tmp_path):
     assert "python_host" not in output
 
 
+@pytest.mark.usefixtures("each_census")
 def test_runaway_memory_forfeits(tmp_path):
     deed = (
         "for (;;) { char *volatile more = malloc(1 << 20); memset(more, 1, 1 << 20); usleep(500); }"
@@ -132,12 +144,24 @@ def test_numpy_values_are_a_good_answer(tmp_path):
         "burn(0.1)",
         "worker = threading.Thread(target=burn, args=(0.1,)); worker.start(); worker.join()",
         "os.wait() if os.fork() else (burn(0.12), os._exit(0))",
-        "os.read(pipe[0], 1) if os.fork() else (burn(0.1), os.write(pipe[1], b'.'), time.sleep(9))",
+        "os.read(pipe[0], 1) if os.fork() else burn_and_stay()",
+        "threading.Thread(target=fork_and_stay, daemon=True).start(); os.read(pipe[0], 1)",
     ],
-    ids=["itself", "thread", "finished child", "living child"],
+    ids=["itself", "thread", "finished child", "living child", "a thread's child"],
 )
+@pytest.mark.usefixtures("each_census")
 def test_all_threads_and_children_are_charged(tmp_path, work):
-    entry = python_entry(tmp_path, f"if newGame: {work}", top="import threading; pipe = os.pipe()")
+    top = """
+        import threading
+        pipe = os.pipe()
+        def burn_and_stay():
+            burn(0.1)
+            os.write(pipe[1], b".")
+            time.sleep(999)
+        def fork_and_stay():
+            time.sleep(999) if os.fork() else burn_and_stay()
+    """
+    entry = python_entry(tmp_path, f"if newGame: {work}", top=top)
     assert 0.099 <= play(entry).seconds[0] < 0.2
 
 

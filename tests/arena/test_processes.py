@@ -63,10 +63,12 @@ def test_a_game_leaves_no_process_and_no_descriptor(tmp_path):
                 run("sleep 1000 & echo $!", shell=True, stdout=note, start_new_session=True)
     """
     me = psutil.Process()
-    before = me.children(), me.num_fds()
+    children, descriptors = set(me.children()), me.num_fds()
     assert play(python_entry(tmp_path, deed, top="from subprocess import run")).forfeit is None
     assert not psutil.pid_exists(int(note.read_text()))
-    assert (me.children(), me.num_fds()) == before
+    # What earlier tests left to the garbage collector may go meanwhile.
+    assert set(me.children()) <= children
+    assert me.num_fds() <= descriptors
 
 
 @needs_linux

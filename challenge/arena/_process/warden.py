@@ -33,8 +33,11 @@ class Warden:
     def start(
         self, command: list[str], variables: dict[str, str], streams: Sequence[int], data_limit: int
     ) -> int:
-        """Run a program on these standard streams, and return its process id."""
-        request = marshal.dumps((command, os.environ | variables, str(Path.cwd()), data_limit))
+        """Run a program on these standard streams, and return its process id.
+
+        It gets the folder and the environment that the warden was made in, and these variables.
+        """
+        request = marshal.dumps((command, variables, data_limit))
         socket.send_fds(self._socket, [len(request).to_bytes(_WORD, "big")], streams)
         self._socket.sendall(request)
         pid = self._receive()

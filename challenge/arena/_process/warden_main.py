@@ -32,19 +32,21 @@ def main() -> None:
     signal.signal(signal.SIGCHLD, signal.SIG_DFL)
     signal.signal(signal.SIGTERM, lambda *_: sys.exit())
     referee = socket.socket(fileno=0)
+    environment = dict(os.environb)
     with contextlib.suppress(ConnectionError, EOFError):
         while True:
-            _serve(referee)
+            _serve(referee, environment)
 
 
-def _serve(referee: socket.socket) -> None:
+def _serve(referee: socket.socket, environment: dict[bytes, bytes]) -> None:
     length, streams, _, _ = socket.recv_fds(referee, _WORD, 3)
     if not length:
         raise EOFError
     request = referee.recv(int.from_bytes(length, "big"), socket.MSG_WAITALL)
-    command, environment, folder, data_limit = marshal.loads(request)
+    command, variables, data_limit = marshal.loads(request)
+    variables = {name.encode(): value.encode() for name, value in variables.items()}
     try:
-        child = _spawn(command, environment, folder, streams)
+        child = _spawn(command, environment | variables, streams)
     except OSError as error:
         referee.sendall((-(error.errno or 1)).to_bytes(_WORD, "big", signed=True))
         return
@@ -57,11 +59,10 @@ def _serve(referee: socket.socket) -> None:
     referee.sendall(status.to_bytes(_WORD, "big"))
 
 
-def _spawn(command: list[str], environment: dict[str, str], folder: str, streams: list[int]) -> int:
+def _spawn(command: list[str], environment: dict[bytes, bytes], streams: list[int]) -> int:
     try:
         for stream in streams:
             os.set_inheritable(stream, False)
-        os.chdir(folder)
         return os.posix_spawn(
             command[0],
             command,

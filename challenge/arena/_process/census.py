@@ -1,0 +1,86 @@
+"""Finds the processes that descend from one, and what each has used.
+
+A game needs at least two such looks at each entry, which in a short game cost more than all its
+moves if they go through every process on the machine. So where Linux lists a process's children,
+only that family is read. Elsewhere psutil does the work.
+"""
+
+import os
+from typing import NamedTuple
+
+import psutil
+
+_LISTS_CHILDREN = os.access("/proc/thread-self/children", os.R_OK)
+_TICKS_PER_SECOND = os.sysconf("SC_CLK_TCK")
+_PAGE_BYTES = os.sysconf("SC_PAGE_SIZE")
+
+
+class Member(NamedTuple):
+    seconds: float
+    reaped_seconds: float
+    """Of the children that it has waited for."""
+    memory: int
+    """Resident bytes."""
+    has_ended: bool
+
+
+def descendants(ancestor: int) -> dict[int, Member]:
+    """By process id. Parents are read first, so a child that is just reaped never counts twice."""
+    return _from_proc(ancestor) if _LISTS_CHILDREN else _from_psutil(ancestor)
+
+
+def _from_proc(ancestor: int) -> dict[int, Member]:
+    members = {}
+    pids = _children(ancestor, 1)
+    for pid in pids:
+        # proc_pid_stat(5) numbers these fields from 3.
+        if fields := _read(f"/proc/{pid}/stat").rpartition(b")")[2].split():
+            user, system, reaped_user, reaped_system = map(int, fields[11:15])
+            threads = int(fields[17])
+            members[pid] = Member(
+                (user + system) / _TICKS_PER_SECOND,
+                (reaped_user + reaped_system) / _TICKS_PER_SECOND,
+                int(fields[21]) * _PAGE_BYTES,
+                fields[0] == b"Z" and threads <= 1,
+            )
+            pids += _children(pid, threads)
+    return members
+
+
+def _children(pid: int, threads: int) -> list[int]:
+    try:
+        tasks = os.listdir(f"/proc/{pid}/task") if threads > 1 else [str(pid)]  # noqa: PTH208
+    except OSError:
+        return []
+    lists = (_read(f"/proc/{pid}/task/{task}/children") for task in tasks)
+    return [int(child) for child in b" ".join(lists).split()]
+
+
+def _read(path: str) -> bytes:
+    """Empty if the process has gone."""
+    try:
+        with open(path, "rb", buffering=0) as file:  # noqa: PTH123 (pathlib doubles the cost)
+            return file.readall()
+    except OSError:
+        return b""
+
+
+def _from_psutil(ancestor: int) -> dict[int, Member]:
+    members = {}
+    try:
+        family = psutil.Process(ancestor).children(recursive=True)
+    except psutil.Error:
+        return {}
+    for process in family:
+        try:
+            has_ended = process.status() == psutil.STATUS_ZOMBIE and process.num_threads() <= 1
+            times = process.cpu_times()
+            members[process.pid] = Member(
+                times.user + times.system,
+                times.children_user + times.children_system,
+                process.memory_info().rss,
+                has_ended,
+            )
+        except psutil.Error:
+            continue
+    return members
