@@ -2,6 +2,7 @@
 
 import argparse
 import os
+import re
 import sys
 from collections.abc import Sequence
 from types import ModuleType
@@ -27,10 +28,21 @@ def _parser() -> _Parser:
     return parser
 
 
+def _joined(argv: Sequence[str]) -> list[str]:
+    """`--sprt -5,5` as `--sprt=-5,5`, since argparse takes such a list for an option."""
+    words: list[str] = []
+    for word in argv:
+        if words and re.fullmatch(r"--[\w-]+ -[\d.]+,[-\d.,]+", f"{words[-1]} {word}"):
+            words[-1] += f"={word}"
+        else:
+            words.append(word)
+    return words
+
+
 def _parse(argv: Sequence[str] | None) -> argparse.Namespace:
     """A subcommand names a list as `trailing` to have it go on after options, too."""
     parser = _parser()
-    arguments, rest = parser.parse_known_args(argv)
+    arguments, rest = parser.parse_known_args(_joined(sys.argv[1:] if argv is None else argv))
     cut = rest.index("--") if "--" in rest else len(rest)
     if rest and ("trailing" not in arguments or any(word[:1] == "-" for word in rest[:cut])):
         parser.error(f"unrecognized arguments: {' '.join(rest)}")

@@ -62,6 +62,11 @@ def test_a_file_may_start_with_a_dash(command, tmp_path):
     assert data["games"][0]["second"] == "-x"
 
 
+def test_an_sprt_may_start_below_zero(command):
+    data = json.loads(command("tournament hex greedy random --sizes 8 --sprt -200,0 --json")[1])
+    assert (data["contest"]["sprt"]["elo0"], data["ending"]) == (-200, "H1")
+
+
 def test_openings_come_from_a_record_file(command, tmp_path):
     (tmp_path / "book.txt").write_text("f5d6\n\nc4c3d3\n")
     line = "tournament othello random greedy --openings book.txt --rounds 2 --json"
