@@ -98,6 +98,17 @@ def test_an_entry_may_declare_the_headers_names_itself(tmp_path, top):
     assert play(c_entry(tmp_path, "return true && TRUE;", top=top)).forfeit is None
 
 
+@pytest.mark.parametrize("top", ["", "static int *nil;"])
+def test_nil_is_supplied_to_a_source_that_lacks_it(tmp_path, top):
+    deed = "return taken != nil;" if top else "return taken != nil && taken != NULL;"
+    assert play(c_entry(tmp_path, deed, top=top)).forfeit is None
+
+
+def test_an_entrys_warnings_are_not_the_referees(tmp_path, recwarn):
+    assert play(python_entry(tmp_path, top=r"PATTERN = '\d'")).forfeit is None
+    assert not [each for each in recwarn if "escape" in str(each.message)]
+
+
 def test_the_starters_play_the_same_moves():
     games = [play(STARTERS / f"starter.{suffix}") for suffix in ("c", "pyx", "py")]
     assert [game.forfeit for game in games] == [None] * 3

@@ -37,6 +37,9 @@ _OWN_NAMES = {
     "LOWER_TRUE": rb"\benum\b[^;()]*[{,]\s*(true|false)\b|\bconst\s+\w+\s+(true|false)\b",
     "TICKS": rb"\b(long|int|unsigned|\w+_t|UInt32)\s+(TickCount|LMGetTicks)\s*\([\w\s]*\)\s*\{",
 }
+# Macintosh headers gave these too. As a source may use `nil` for a name of its own, they are
+# defined only when the compiler misses one.
+_MISSES_NULL = re.compile(r"error: .*\W(nil|NULL)\W")
 _COMMENT = re.compile(rb"/\*.*?\*/|//[^\n]*", re.DOTALL)
 
 _GLUE = """\
@@ -142,8 +145,11 @@ def build_entry(game_name: str, sources: Sources, is_32_bit: bool) -> Path:
         (folder / "challenge" / "challenge.h").write_bytes(header)
         try:
             compiler.run(options, folder / "source", str(sources.origin))
-        except EntryError:
-            if not (macros := _own_name_macros(sources)):
+        except EntryError as error:
+            macros = _own_name_macros(sources)
+            if _MISSES_NULL.search(str(error)):
+                macros += ["-Dnil=0L", "-DNULL=0L"]
+            if not macros:
                 raise
             compiler.run([*macros, *options], folder / "source", str(sources.origin))
 

@@ -7,6 +7,7 @@ import codecs
 import hashlib
 import os
 import re
+import warnings
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from pathlib import Path
@@ -110,7 +111,9 @@ def _cimported(file: Path, text: bytes) -> Iterator[str]:
 
 def _imported(file: Path, text: bytes) -> Iterator[str]:
     try:
-        tree = ast.parse(text)
+        with warnings.catch_warnings():
+            warnings.simplefilter("ignore")  # From Python 3.12 on they would reach the terminal.
+            tree = ast.parse(text)
     except (SyntaxError, ValueError, RecursionError):
         return  # Its host reports this, in Python's own words.
     for node in ast.walk(tree):
