@@ -34,7 +34,11 @@ def load(path: str | os.PathLike[str]) -> TournamentResult:
     path = Path(path)
     if not path.is_dir():
         with reading(path):
-            return TournamentResult.from_json(json.loads(path.read_bytes()))
+            try:
+                data = json.loads(path.read_bytes())
+            except ValueError as error:
+                raise ValueError(f"neither a results folder nor JSON ({error})") from None
+            return TournamentResult.from_json(data)
     if not (path / CONTEST).exists():
         raise ValueError(f"{path} is not a results folder: it has no {CONTEST}")
     contest, started = _read_contest(path)
@@ -125,7 +129,8 @@ def _read_games(folder: Path, contest: Contest) -> tuple[Ledger, bytes]:
                 record = json.loads(line)
             except ValueError:
                 # A write that was cut short leaves the start of a record, or zeros.
-                if index == len(lines) and (b"\0" in line or not line.endswith(b"}")):
+                is_whole = log.endswith(b"\n") and line.endswith(b"}") and b"\0" not in line
+                if index == len(lines) and not is_whole:
                     return ledger, b"".join(lines[:-1])
                 raise ValueError("this is not a game; delete the line to play it again") from None
             ledger.add(game_from_json(record))

@@ -32,6 +32,7 @@ def test_the_folder_holds_the_result_and_a_second_run_plays_nothing(tmp_path):
         (lambda log: log[:-200], 3),
         (lambda log: log[:-200] + b"\0" * 500, 3),
         (lambda log: log + b"\0" * 500, 4),
+        (lambda log: log[: log.rindex(b'"output":"')] + b'"output":"{1}', 3),
         (lambda log: log[:10], 0),
         (lambda log: log.split(b"\n", 1)[1][:-1], 3),
     ],
@@ -114,6 +115,11 @@ def test_someone_elses_files_are_not_overwritten(tmp_path):
     with pytest.raises(ValueError, match="use another folder"):
         run(tmp_path)
     assert (tmp_path / "results.json").read_text() == "mine"
+
+
+def test_another_kind_of_file_is_named(tmp_path):
+    with pytest.raises(ValueError, match=r"bot\.c: neither a results folder nor JSON"):
+        arena.load(c_entry(tmp_path))
 
 
 def test_a_newer_format_is_named(tmp_path):
