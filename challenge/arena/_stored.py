@@ -2,11 +2,12 @@
 
 import json
 import math
-import os
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
 from typing import Any, TypeVar
+
+from challenge.records._text import write_text
 
 FORMAT = 1
 
@@ -43,9 +44,4 @@ def reading(place: object) -> Iterator[None]:
 
 def write_json(path: Path, data: object) -> None:
     """Replace the file in one step, so that a crash leaves the old one or the new one."""
-    draft = path.with_name(f".{path.name}.{os.getpid()}")
-    with draft.open("w", encoding="ascii") as file:
-        file.write(json.dumps(data) + "\n")
-        file.flush()
-        os.fsync(file.fileno())
-    draft.replace(path)
+    write_text(path, json.dumps(data) + "\n")
