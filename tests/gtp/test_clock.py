@@ -2,6 +2,7 @@
 
 import signal
 import time
+from contextlib import nullcontext
 from dataclasses import replace
 from types import SimpleNamespace
 
@@ -21,6 +22,7 @@ class Machine:
         watches = SimpleNamespace(monotonic=lambda: self.wall, thread_time=lambda: self.cpu)
         for module in (clock, commands):
             monkeypatch.setattr(module, "time", watches)
+        monkeypatch.setattr(clock, "_alarm", nullcontext)  # It would go by the real clock.
         self.server = Server(Opponent(replace(game, best_move=self.best_move), Level()), 8)
 
     def best_move(self, board, **options):

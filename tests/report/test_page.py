@@ -73,8 +73,15 @@ def test_replay_by_keyboard(open_report, game):
         page.keyboard.press("n")
         wait_for_game(page, other.number)
         assert drawn(page, game.name) == after(game, other, None)
+    # The page notes each step itself, as a slow test could look only after the replay has ended.
+    page.evaluate("""() => {
+        const position = document.querySelector("#position");
+        new MutationObserver(() => {
+            if (position.textContent.includes("Move 2 of")) position.dataset.replayed = "";
+        }).observe(position, {childList: true, characterData: true, subtree: true});
+    }""")
     page.keyboard.press("Space")
-    page.wait_for_selector("#position:text-matches('Move [1-9] of')")
+    page.wait_for_selector("#position[data-replayed]")
 
 
 def test_a_pass_and_a_link_to_it(open_report):
