@@ -28,16 +28,8 @@ def source_name(path: StrPath) -> str:
     return "standard input" if path == "-" else os.fspath(path)
 
 
-def read_text(path: StrPath) -> str:
-    """The text of a file, or of standard input for "-", with every line end as a line feed."""
-    data = read_bytes(path)
-    try:
-        return decode(data)
-    except ValueError as error:
-        raise ValueError(f"{source_name(path)}: {error}") from None
-
-
 def read_bytes(path: StrPath) -> bytes:
+    """The content of a file, or of standard input for "-"."""
     if path == "-":
         data = sys.stdin.buffer.read(MAX_BYTES + 1)
     else:

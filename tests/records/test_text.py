@@ -2,8 +2,9 @@ import io
 
 import pytest
 
+import challenge
 from challenge.records import _text
-from challenge.records._text import read_text
+from challenge.records._text import decode
 
 TEXT = "; café\nf5d6\n"
 
@@ -12,28 +13,24 @@ TEXT = "; café\nf5d6\n"
 @pytest.mark.parametrize(
     "encoding", ["utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32", "latin-1"]
 )
-def test_any_encoding_and_line_end(tmp_path, encoding, line_end):
-    path = tmp_path / "game.txt"
-    path.write_bytes(TEXT.replace("\n", line_end).encode(encoding))
-    assert read_text(path) == TEXT
+def test_any_encoding_and_line_end(encoding, line_end):
+    assert decode(TEXT.replace("\n", line_end).encode(encoding)) == TEXT
 
 
-def test_joined_files_and_a_dos_ending(tmp_path):
-    path = tmp_path / "game.txt"
-    path.write_bytes(TEXT.encode("utf-8-sig") * 2 + b"\x1a")
-    assert read_text(path) == TEXT * 2
+def test_joined_files_and_a_dos_ending():
+    assert decode(TEXT.encode("utf-8-sig") * 2 + b"\x1a") == TEXT * 2
 
 
 def test_a_dash_is_standard_input(monkeypatch):
     monkeypatch.setattr("sys.stdin", io.TextIOWrapper(io.BytesIO(b"f5\r\n")))
-    assert read_text("-") == "f5\n"
+    assert challenge.load("-")[0].moves == [(4, 5)]
 
 
 def test_a_binary_file_is_refused(tmp_path):
     path = tmp_path / "game.png"
     path.write_bytes(bytes(range(256)))
     with pytest.raises(ValueError, match=r"game\.png: not a text file"):
-        read_text(path)
+        challenge.load(path)
 
 
 def test_a_huge_file_is_refused(tmp_path, monkeypatch):
@@ -41,4 +38,4 @@ def test_a_huge_file_is_refused(tmp_path, monkeypatch):
     path = tmp_path / "game.txt"
     path.write_bytes(b" " * (1 << 20) + b"f5")
     with pytest.raises(ValueError, match="larger than 1 MB"):
-        read_text(path)
+        challenge.load(path)
