@@ -10,6 +10,7 @@ it sees as the end of its standard input, a socket. It needs only the standard l
                                                  <- its wait status
 """
 
+# ruff: noqa: PTH123, PTH208 (pathlib would be a third of the time that a warden takes to start)
 import contextlib
 import ctypes
 import marshal
@@ -18,7 +19,6 @@ import resource
 import signal
 import socket
 import sys
-from pathlib import Path
 
 _WORD = 8
 _PR_SET_CHILD_SUBREAPER = 36
@@ -80,8 +80,8 @@ def _confine(child: int, data_limit: int) -> None:
     if sys.platform == "linux":
         with contextlib.suppress(OSError, ValueError, OverflowError):  # It is lower already.
             resource.prlimit(child, resource.RLIMIT_DATA, (data_limit, data_limit))
-        with contextlib.suppress(OSError):  # If memory runs out, the entry goes first.
-            Path(f"/proc/{child}/oom_score_adj").write_bytes(b"1000")
+        with contextlib.suppress(OSError), open(f"/proc/{child}/oom_score_adj", "wb", 0) as score:
+            score.write(b"1000")  # If memory runs out, the entry goes first.
 
 
 def _end_all(child: int) -> int:
@@ -100,10 +100,10 @@ def _end_all(child: int) -> int:
 
 def _children() -> list[int]:
     children = []
-    for stat in Path("/proc").glob("[0-9]*"):
-        with contextlib.suppress(OSError, IndexError):
-            if int((stat / "stat").read_bytes().rpartition(b")")[2].split()[1]) == os.getpid():
-                children.append(int(stat.name))
+    for pid in filter(str.isdigit, os.listdir("/proc")):
+        with contextlib.suppress(OSError, IndexError), open(f"/proc/{pid}/stat", "rb") as stat:
+            if int(stat.read().rpartition(b")")[2].split()[1]) == os.getpid():
+                children.append(int(pid))
     return children
 
 
