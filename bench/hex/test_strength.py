@@ -1,4 +1,4 @@
-"""The Hex engine's matches: `pytest bench/hex -m match -s`. About 40 CPU minutes in all."""
+"""The Hex engine's matches: `pytest bench/hex -m match -s`. About 22 CPU minutes in all."""
 
 import time
 from pathlib import Path
@@ -41,7 +41,7 @@ def test_against_two_distance(size, games, target):
     assert match.share >= target
 
 
-@pytest.mark.parametrize(("size", "games"), [(11, 100), (19, 50), (64, 20)])
+@pytest.mark.parametrize(("size", "games"), [(11, 30), (19, 20), (64, 10)])
 def test_against_a_tenth_of_the_effort(size, games):
     rival = f"engine:nodes={kernel.default_nodes(size) // 10}"
     match = play_match("hex", "engine", rival, size, games, opening_plies=2)

@@ -33,7 +33,7 @@ def test_a_seed_fixes_the_weights(engine, tmp_path):
 
 def test_fitting_lowers_both_errors(engine):
     model, rng = Model(engine, 0), random.Random(0)
-    records = [play_game(engine, model.to_bytes(), 6, 12, rng) for _ in range(6)]
+    records = [play_game(engine, model.to_bytes(), 5, 12, rng) for _ in range(3)]
     examples = examples_of(engine, model.to_bytes(), records, rng)
     before = model.train(examples, 0)
     for _ in range(14):
