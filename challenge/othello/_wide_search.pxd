@@ -31,7 +31,7 @@ from challenge.othello._valuation cimport (
 cdef enum:
     WIDE_DISC = 16
     MAX_WIDE_DEPTH = MAX_PLIES - 1
-    FOCUS = 12          # how many of each side's best moves at the root stay in view
+    FOCUS = 7           # how many of each side's best moves at the root stay in view
     ROOT_MOVES = 24     # how many the root itself follows
     NODE_MOVES = 96     # more than this in focus are ignored
 
@@ -136,7 +136,7 @@ cdef inline int wide_move(
     cdef Played played
     cdef int value = alpha + 1
     wide_play(search, &played, side, cell)
-    if rank >= 3 and depth >= 4:
+    if rank >= 2 and depth >= 4:
         value = -wide_search(search, 1 - side, cell, last, depth - 3, -alpha - 1, -alpha)
     if value > alpha and rank and alpha + 1 < beta:
         value = -wide_search(search, 1 - side, cell, last, depth - 1, -alpha - 1, -alpha)
@@ -179,7 +179,7 @@ cdef inline int wide_search(
         cell = ranked_cell(order[rank])
         value = TOP_MERIT if cell == memo.move else wide_gain(search, side, cell)
         order[rank] = ranked(value, cell)
-    for rank in range(min(count, 4 + depth)):
+    for rank in range(min(count, 1 + depth)):
         cell = ranked_pick(order, rank, count)
         value = wide_move(search, side, cell, last, depth, rank, max(alpha, best), beta)
         if value > best:

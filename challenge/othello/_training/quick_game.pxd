@@ -1,20 +1,22 @@
-# A game on a large board between two sets of weights, each looking one move ahead.
+# A game on a large board between two sets of weights.
 
 from libc.stdint cimport int8_t, uint64_t
 from libc.string cimport memset
 
 from challenge._core.bits cimport bits_first
-from challenge._core.budget cimport Budget, budget_start
+from challenge._core.budget cimport Budget, Effort, budget_limit, budget_start
 from challenge._core.cell cimport MAX_CELLS, MAX_SIZE, PASS_CELL, cell_at
 from challenge._core.random cimport Random, random_below, random_seed
 from challenge.othello._baselines cimport random_move
 from challenge.othello._ranking cimport TOP_MERIT, Ranked, ranked, ranked_cell
 from challenge.othello._rules cimport (
-    BLACK, WHITE, Position, position_discs, position_empties, position_flip_count, position_flips,
-    position_moves, position_play, position_start,
+    BLACK, WHITE, Position, position_can_move, position_discs, position_empties,
+    position_flip_count, position_flips, position_moves, position_play, position_start,
 )
 from challenge.othello._valuation cimport Played, valuation_load, valuation_refresh, valuation_start
-from challenge.othello._wide_search cimport WideSearch, add_answers, wide_gain, wide_play
+from challenge.othello._wide_search cimport (
+    WideSearch, add_answers, wide_best_move, wide_gain, wide_play,
+)
 
 
 cdef enum:
@@ -24,7 +26,7 @@ cdef enum:
 
 cdef struct QuickGame:
     Position position
-    const int8_t *codes[2]   # NULL for a side that plays at random
+    const int8_t *codes[2]
     WideSearch views[2]      # sides with the same weights share the first
     Budget budget
     Random random
@@ -36,7 +38,7 @@ cdef inline WideSearch *view_of(QuickGame *game, int side) noexcept nogil:
 
 
 cdef inline bint has_own_view(QuickGame *game, int side) noexcept nogil:
-    return game.codes[side] != NULL and view_of(game, side) == &game.views[side]
+    return view_of(game, side) == &game.views[side]
 
 
 cdef inline void follow_phase(QuickGame *game) noexcept nogil:
@@ -90,11 +92,11 @@ cdef inline int list_moves(QuickGame *game, Ranked *moves) noexcept nogil:
 
 
 cdef inline int quick_choice(QuickGame *game) noexcept nogil:
-    """The best move by remembered gains, checked afresh until one holds up."""
+    """Looks one move ahead. The best by remembered gains is checked afresh until one holds up."""
     cdef Ranked moves[MAX_CELLS]
     cdef Ranked fresh
     cdef int side = game.position.turn, count, top, index, cell, turned
-    if game.ply < RANDOM_OPENING or not game.codes[side]:
+    if game.ply < RANDOM_OPENING:
         return random_move(&game.position, &game.random)
     count = list_moves(game, moves)
     while count:
@@ -111,6 +113,15 @@ cdef inline int quick_choice(QuickGame *game) noexcept nogil:
             return cell
         moves[top] = fresh
     return PASS_CELL
+
+
+cdef inline int searched_choice(QuickGame *game, int nodes) noexcept nogil:
+    cdef int side = game.position.turn
+    if game.ply < RANDOM_OPENING or not position_can_move(&game.position, side):
+        return random_move(&game.position, &game.random)
+    budget_limit(&game.budget, Effort(game.budget.progress.nodes + nodes, 0), 64)
+    game.views[side].table.age += 4
+    return wide_best_move(view_of(game, side), side, &game.random)
 
 
 cdef inline bint quick_play(QuickGame *game, int cell) noexcept nogil:

@@ -1,8 +1,9 @@
 """The schedule that trains the weights for large boards, from nothing.
 
 Each band of sizes starts from the one before and goes through two steps. Temporal differences
-learn the fine detail from every move of self-play. They misjudge slow effects such as mobility,
-so an evolution strategy then adjusts a few dozen broad traits by the final margins alone.
+learn the detail from quick self-play. That play settles on taking discs, and loses to anyone who
+keeps up a long squeeze on its moves. So an evolution strategy then sets a few broad terms of style,
+by the final margins of games with the real search.
 """
 
 from collections.abc import Iterator
@@ -26,22 +27,28 @@ class Band(NamedTuple):
     """Of self-play, in each round."""
     trials: int
     """Pairs of games, in each generation of the evolution strategy."""
+    nodes: int
+    """For each move of those games."""
 
 
 _BANDS = [
-    Band((10, 10, 12), 16, 500_000, 400),
-    Band((14, 16, 18), 16, 700_000, 300),
-    Band((20, 24), 14, 700_000, 160),
-    Band((32,), 12, 800_000, 130),
-    Band((52,), 8, 800_000, 52),
+    Band((10, 10, 12), 16, 500_000, 80, 400),
+    Band((14, 16, 18), 16, 700_000, 44, 400),
+    Band((20, 24), 14, 700_000, 24, 400),
+    Band((32,), 12, 800_000, 14, 450),
+    Band((52,), 8, 800_000, 4, 600),
 ]
 _HINDSIGHT = 0.4
 _REPLAYED_BATCHES = 4
 _PASSES = 3
 _RATE = 0.05
-_GENERATIONS = 30
-_EARLY_AND_LATE = np.array([[1, 1, 0.5, 0, 0], [0, 0, 0.5, 1, 1]])
-_DISC = -2
+_GENERATIONS = 10
+_STEP = 7
+_MOVES, _DISC = -4, -2
+_EARLY, _LATE = [1, 1, 0.5, 0, 0], [0, 0, 0.5, 1, 0.5]
+# A style is a distance along each of _Trainer.directions.
+_FIRST_STYLE = np.array([1, 1, 1, 1, 0, 0], np.float32)
+_SQUEEZER = np.array([3, 3, 4, 4, -1, 1], np.float32)
 
 
 class _Trainer:
@@ -51,7 +58,7 @@ class _Trainer:
         self.random = np.random.RandomState(seed)
         self.scale = scale
         self.traits = traits(self.games.TIP_SHAPE)
-        self.amounts = np.array([trait.amounts for trait in self.traits.values()])
+        self.amounts = np.array(list(self.traits.values()))
         assert len(self.traits) == self.games.TRAIT_COUNT
         self.levels = [np.array(self.games.decoded(band)) for band in range(len(_BANDS))]
 
@@ -91,59 +98,57 @@ class _Trainer:
         mean: Weights = np.mean(history[len(history) // 2 :], axis=0)
         return mean
 
-    def directions(self, weights: Weights, size: int) -> Weights:
-        """The ways in which the evolution strategy may move the weights."""
-        disc = np.zeros(weights.shape[1])
-        disc[_DISC] = 0.12
-        rows = [
-            trait.amounts * trait.step * (size / 32 if trait.step >= 2 else 1)
-            for trait in self.traits.values()
-        ]
-        moves = [np.outer(phases, row) for row in [*rows, disc] for phases in _EARLY_AND_LATE]
-        # On a full board a disc is worth exactly a disc.
-        moves[-1][-1] = 0
+    def directions(self, weights: Weights) -> Weights:
+        """Fewer frontier discs and more moves, early and late; more discs; weightier edges."""
         line = np.append(np.indices(self.games.TIP_SHAPE)[0], [-1] * 4)
-        moves += [0.25 * weights * np.isin(line, kinds) for kinds in ([0], [3, 4], [1, 2, 5])]
-        return np.array(moves, np.float32)
+        frontier = self.traits["frontier"] + self.traits["edge"]
+        moves, disc = np.eye(len(line))[[_MOVES, _DISC]]
+        rows = [
+            np.outer(when, 0.25 * what) for what in (-frontier, moves) for when in (_EARLY, _LATE)
+        ]
+        rows += [np.outer([1, 1, 1, 0.5, 0], 0.2 * disc), 0.3 * weights * np.isin(line, (0, 3))]
+        return np.array(rows, np.float32)
 
-    def advantage(self, one: Codes, other: Codes, rival: Codes | str | None, size: int) -> float:
-        """How much better `one` does than `other`, against each other or against a rival."""
-        seed, margin = self.seed(), self.games.margin
-        if isinstance(rival, str):
-            return float(margin(one, other, size, seed) - margin(other, one, size, seed))
-        if seed % 2:
-            return float(margin(one, rival, size, seed) - margin(other, rival, size, seed))
-        return float(margin(rival, other, size, seed) - margin(rival, one, size, seed))
+    def advantage(
+        self, one: Codes, other: Codes, rival: Codes | None, size: int, nodes: int
+    ) -> float:
+        """How much better `one` does than `other`, against a rival or else against each other."""
+        seed = self.seed()
 
-    def evolve(self, weights: Weights, place: Weights, band: int) -> tuple[Weights, Weights]:
-        """Returns the new weights, and how far they lie along each direction."""
-        plan = _BANDS[band]
-        directions = self.directions(weights, plan.sizes[0])
-        place = np.resize(place, len(directions))
+        def lead(first: Codes, second: Codes) -> float:
+            if seed % 2:
+                return float(self.games.margin(first, second, size, nodes, seed))
+            return -float(self.games.margin(second, first, size, nodes, seed))
+
+        if rival is None:
+            return lead(one, other) - lead(other, one)
+        return lead(one, rival) - lead(other, rival)
+
+    def evolve(self, weights: Weights, style: Weights, band: int) -> tuple[Codes, Weights]:
+        """Returns the finished band, and its style."""
+        self.random.seed([self.first_seed, band, 1])
+        plan, directions = _BANDS[band], self.directions(weights)
         trials = max(4, int(plan.trials * self.scale))
-        quiet = self.traits["frontier"].amounts + self.traits["gives a move"].amounts
-        squeezer = self.encoded(weights - np.outer([1, 1, 1, 0.6, 0], quiet), band)
-        rivals = ["each other", squeezer, None, squeezer]
 
-        def moved(to: Weights) -> Weights:
-            return np.asarray(weights + np.einsum("d,dpw->pw", to.astype(np.float32), directions))
+        def styled(style: Weights) -> Codes:
+            return self.encoded(weights + np.einsum("d,dpw->pw", style, directions), band)
 
+        rivals = [None, styled(_SQUEEZER)]
         for generation in range(_GENERATIONS):
-            nudges = self.random.randn(trials, len(directions))
-            gains = np.array(
-                [
-                    self.advantage(
-                        self.encoded(moved(place + nudge), band),
-                        self.encoded(moved(place - nudge), band),
-                        rivals[trial % len(rivals)],
-                        plan.sizes[trial // len(rivals) % len(plan.sizes)],
-                    )
-                    for trial, nudge in enumerate(nudges)
-                ]
-            )
-            step = 0.35 * (1.1 - generation / _GENERATIONS) / (gains.std() + 1e-9) / trials**0.5
-            place = place + step * np.einsum("t,td->d", gains, nudges)
-        return moved(place), place
+            nudges = self.random.randn(trials, len(style)).astype(np.float32)
+            gains = [
+                self.advantage(
+                    styled(style + nudge),
+                    styled(style - nudge),
+                    rivals[trial % 2],
+                    plan.sizes[trial // 2 % len(plan.sizes)],
+                    plan.nodes,
+                )
+                for trial, nudge in enumerate(nudges)
+            ]
+            step = _STEP * (1 - generation / _GENERATIONS)
+            style = style + step * np.einsum("t,td->d", gains, nudges).astype(np.float32) / trials
+        return styled(style), style
 
 
 def train(seed: int, scale: float) -> Iterator[tuple[str, bytes]]:
@@ -152,15 +157,9 @@ def train(seed: int, scale: float) -> Iterator[tuple[str, bytes]]:
     bands, phases, count = trainer.games.SHAPE
     learned = np.zeros((phases, count + len(trainer.traits)), np.float32)
     learned[:, count + _DISC] = np.linspace(0, 1, phases) ** 2
-    place = np.zeros(1, np.float32)
-    codes = np.zeros(bands * phases * count, np.int8)
+    style, codes = _FIRST_STYLE, np.zeros(bands * phases * count, np.int8)
     for band, plan in enumerate(_BANDS):
         learned = trainer.learn_by_differences(learned, band)
-        before = trainer.folded(learned)
-        after, place = trainer.evolve(before, place * 0.7, band)
-        new, old = trainer.encoded(after, band), trainer.encoded(before, band)
-        codes += new
-        lead = np.mean(
-            [trainer.advantage(new, old, "each other", plan.sizes[0]) for _ in range(20)]
-        )
-        yield f"sizes {plan.sizes}: evolution gained {lead / 2:+.2f} of the board", codes.tobytes()
+        finished, style = trainer.evolve(trainer.folded(learned), style, band)
+        codes += finished
+        yield f"sizes {plan.sizes}: style {style.round(1)}", codes.tobytes()

@@ -1,20 +1,11 @@
 """Broad properties of tips. Learning them lets rare kinds of tip borrow from common ones."""
 
-from typing import NamedTuple
-
 import numpy as np
 from numpy.typing import NDArray
 
 
-class Trait(NamedTuple):
-    amounts: NDArray[np.int16]
-    """How much of the trait each tip weight stands for."""
-    step: float
-    """A change in its worth, in discs, that is large enough to measure on 32x32."""
-
-
-def traits(tip_shape: tuple[int, ...]) -> dict[str, Trait]:
-    """The indexes are those of _tips.pxd."""
+def traits(tip_shape: tuple[int, ...]) -> dict[str, NDArray[np.int16]]:
+    """How much of each trait each weight stands for. The indexes are those of _tips.pxd."""
     line, ahead, behind, slot = np.indices(tip_shape)
     tip = slot < 3
     first = np.where(tip, slot, slot == 3)
@@ -25,40 +16,38 @@ def traits(tip_shape: tuple[int, ...]) -> dict[str, Trait]:
     turns_back = np.isin(behind, (4, 7))
     at_wall, near_wall, in_hole = ahead == 0, ahead == 1, ahead > 3
     table = {
-        "frontier": (inner * tip, 0.15),
-        "gives a move": (inner * can_turn * tip, 0.2),
-        "can be turned back": (inner * turns_back * tip, 0.15),
-        "anchored": (inner * anchored * tip, 0.5),
-        "can be lost for good": (inner * turns_for_good * tip, 0.5),
-        "run that can be turned back": (inner * turns_back * first, 0.08),
-        "run before a loose one": (inner * np.isin(behind, (2, 5)) * first, 0.08),
-        "run that can be lost for good": (inner * turns_for_good * first, 0.1),
-        "loose run": (inner * loose * first, 0.08),
-        "anchored run": (inner * anchored * first, 0.1),
-        "long run": (inner * (slot == 3), 0.06),
-        "second run that can be won": (inner * turns_back * second, 0.06),
-        "other second run": (inner * ~turns_back * second, 0.06),
-        "run at a wall": (inner * at_wall * can_turn * first, 0.15),
-        "run near a wall": (inner * near_wall * first, 0.15),
-        "run at a hole": (inner * in_hole * can_turn * first, 0.1),
-        "at a hole of one": (inner * np.isin(ahead, (4, 5)) * tip, 0.2),
-        "at a wall": (inner * at_wall * tip, 0.4),
-        "gives an edge move": (inner * at_wall * can_turn * tip, 0.5),
-        "near a wall": (inner * near_wall * tip, 0.4),
-        "edge": (edge * tip, 2),
-        "gives a move on the edge": (edge * can_turn * tip, 3),
-        "corner": (edge * anchored * tip, 6),
-        "stable edge run": (edge * anchored * first, 0.7),
-        "other edge run": (edge * ~anchored * first, 0.7),
-        "next to an empty corner": (edge * at_wall * ~anchored * tip, 4),
-        "edge run behind a corner's": (edge * turns_for_good * tip, 5),
-        "second edge run": (edge * second, 0.7),
-        "open to a wedge": (edge * (ahead == 4) * tip, 2),
-        "X-square": (long_diagonal * at_wall * tip, 5),
-        "gives a corner": (np.isin(line, (0, 3)) * at_wall * can_turn * tip, 6),
-        "corner's diagonal": (long_diagonal * anchored * tip, 5),
+        "frontier": inner * tip,
+        "gives a move": inner * can_turn * tip,
+        "can be turned back": inner * turns_back * tip,
+        "anchored": inner * anchored * tip,
+        "can be lost for good": inner * turns_for_good * tip,
+        "run that can be turned back": inner * turns_back * first,
+        "run before a loose one": inner * np.isin(behind, (2, 5)) * first,
+        "run that can be lost for good": inner * turns_for_good * first,
+        "loose run": inner * loose * first,
+        "anchored run": inner * anchored * first,
+        "long run": inner * (slot == 3),
+        "second run that can be won": inner * turns_back * second,
+        "other second run": inner * ~turns_back * second,
+        "run at a wall": inner * at_wall * can_turn * first,
+        "run near a wall": inner * near_wall * first,
+        "run at a hole": inner * in_hole * can_turn * first,
+        "at a hole of one": inner * np.isin(ahead, (4, 5)) * tip,
+        "at a wall": inner * at_wall * tip,
+        "gives an edge move": inner * at_wall * can_turn * tip,
+        "near a wall": inner * near_wall * tip,
+        "edge": edge * tip,
+        "gives a move on the edge": edge * can_turn * tip,
+        "corner": edge * anchored * tip,
+        "stable edge run": edge * anchored * first,
+        "other edge run": edge * ~anchored * first,
+        "next to an empty corner": edge * at_wall * ~anchored * tip,
+        "edge run behind a corner's": edge * turns_for_good * tip,
+        "second edge run": edge * second,
+        "open to a wedge": edge * (ahead == 4) * tip,
+        "X-square": long_diagonal * at_wall * tip,
+        "gives a corner": np.isin(line, (0, 3)) * at_wall * can_turn * tip,
+        "corner's diagonal": long_diagonal * anchored * tip,
     }
-    return {
-        name: Trait(np.append(amounts, [0, 0, 0, 0]).astype(np.int16), step)
-        for name, (amounts, step) in table.items()
-    }
+    # The four weights after the tips' have no traits.
+    return {name: np.append(amounts, [0] * 4).astype(np.int16) for name, amounts in table.items()}

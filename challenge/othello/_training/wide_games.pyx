@@ -1,21 +1,23 @@
 """Self-play on large boards, and fitting the worth of tips to it by temporal differences."""
 
-from libc.stdint cimport int8_t, int16_t, int64_t, uint16_t, uint64_t
+from libc.stdint cimport int8_t, int16_t, int64_t, uint8_t, uint16_t, uint64_t
 from libc.string cimport memset
 
 from challenge._core.bits cimport bits_first
 from challenge._core.cell cimport PASS_CELL
 from challenge._core.random cimport Random, random_below, random_next, random_seed
+from challenge._core.storage cimport Workspace
 from challenge.othello._baselines cimport random_move
 from challenge.othello._lines cimport LINES, lines_rows
 from challenge.othello._mobility cimport Mobility, mobility_comfort, rows_mobility
 from challenge.othello._rules cimport BLACK, WHITE
+from challenge.othello._table cimport table_open
 from challenge.othello._tips cimport (
     AHEAD_KINDS, BEHIND_KINDS, FIRST_SLOPE, LINE_KINDS, SECOND_SLOPE, TIP_WEIGHTS, LineShape, Tip,
     high_tip, high_tips, low_tip, low_tips,
 )
 from challenge.othello._training.quick_game cimport (
-    RANDOM_OPENING, QuickGame, quick_choice, quick_lead, quick_play, quick_start,
+    RANDOM_OPENING, QuickGame, quick_choice, quick_lead, quick_play, quick_start, searched_choice,
 )
 from challenge.othello._valuation cimport (
     BANDS, COMFORT_WEIGHT, DISC_WEIGHT, MOVES_WEIGHT, PHASE_SPAN, PHASE_WEIGHTS, PHASES,
@@ -27,6 +29,7 @@ cdef enum:
     TRAITS = 32   # broad properties that many kinds of tip share; see traits.py
     FEATURES = PHASE_WEIGHTS + TRAITS
     STRAY_PER_MILLE = 15
+    TABLE_BYTES = 16384
 
 SHAPE = (BANDS, PHASES, PHASE_WEIGHTS)
 TIP_SHAPE = (LINE_KINDS, AHEAD_KINDS, BEHIND_KINDS, TIP_WEIGHTS)
@@ -47,17 +50,15 @@ def decoded(int band):
     return [weight_of(code, band) / <double>WORTH_DISC for code in range(-127, 128)]
 
 
-cdef const int8_t *address(const int8_t[::1] codes) noexcept:
-    if codes is None:
-        return NULL
-    return &codes[0]
-
-
-def margin(const int8_t[::1] black, const int8_t[::1] white, int size, uint64_t seed):
-    """Black's final lead in one game, as a share of the board. None plays at random."""
+def margin(const int8_t[::1] black, const int8_t[::1] white, int size, int nodes, uint64_t seed):
+    """Black's final lead, as a share of the board, when both use the engine's search."""
+    cdef uint8_t[:, ::1] tables = memoryview(bytearray(2 * TABLE_BYTES)).cast("B", (2, TABLE_BYTES))
     cdef QuickGame game
-    quick_start(&game, address(black), address(white), size, seed)
-    while quick_play(&game, quick_choice(&game)):
+    cdef int side
+    quick_start(&game, &black[0], &white[0], size, seed)
+    for side in range(2):
+        game.views[side].table = table_open(Workspace(&tables[side, 0], TABLE_BYTES))
+    while quick_play(&game, searched_choice(&game, nodes)):
         pass
     return quick_lead(&game) / <double>(size * size)
 
