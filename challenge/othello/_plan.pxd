@@ -38,7 +38,7 @@ cdef inline uint64_t shares_left(int size, int empties, int horizon) noexcept no
 
 cdef inline uint64_t default_nodes(int size, int empties) noexcept nogil:
     """Set so that a game takes about size / 4 seconds on the machine of docs/performance.md."""
-    cdef uint64_t game_nodes = 35000000 if size == 8 else 2000000 * size
+    cdef uint64_t game_nodes = 35000000 if size == 8 else 6000000 + 170000 * size
     cdef int horizon = solvable_empties(size, size * 250000 // 10)
     return (game_nodes * move_share(size, empties, horizon)
             // shares_left(size, size * size - 4, horizon))

@@ -7,9 +7,10 @@ from challenge.othello._lines cimport lines_star
 from challenge.othello._patterns cimport (
     DISC, PATTERN_ENTRIES, STAGES, Features, Patterns, features_of, patterns_start, patterns_value,
 )
+from challenge.othello._style cimport STYLE_TERMS, STYLES
 from challenge.othello._table cimport BUCKET_SLOTS, Slot, TableLayout
 from challenge.othello._valuation cimport (
-    BANDS, MAX_PLIES, PHASE_WEIGHTS, PHASES, Played, Valuation, valuation_load, valuation_of,
+    BANDS, MAX_PLIES, PHASES, Played, Valuation, valuation_load, valuation_of,
     valuation_play, valuation_refresh, valuation_start, valuation_undo,
 )
 from challenge.othello._weights cimport PATTERN_WEIGHTS, TIP_CODES
@@ -32,7 +33,7 @@ def trace_evaluation(Rules board not None, moves):
     cdef Played played[MAX_PLIES]
     cdef int depth = 0, side, cell
     valuation_start(&valuation, &checked.position)
-    valuation_load(&valuation, <const int8_t *>TIP_CODES, valuation.lines.empties)
+    valuation_load(&valuation, <const int8_t *>TIP_CODES)
     valuation_refresh(&valuation)
     values = [valuation_of(&valuation, BLACK)]
     for move in list(moves)[:MAX_PLIES]:
@@ -51,7 +52,7 @@ def trace_evaluation(Rules board not None, moves):
 
 
 def weight_bytes():
-    return {"patterns": PATTERN_ENTRIES * STAGES, "tips": BANDS * PHASES * PHASE_WEIGHTS}
+    return {"patterns": PATTERN_ENTRIES * STAGES, "tips": STYLES + BANDS * PHASES * STYLE_TERMS}
 
 
 def workspace_map():

@@ -9,6 +9,7 @@ from challenge._core.storage cimport GAME_OTHELLO, workspace_open, workspace_tag
 from challenge.othello._baselines cimport greedy_move, random_move
 from challenge.othello._patterns cimport DISC, patterns_start
 from challenge.othello._rules cimport Position, position_empties, position_moves
+from challenge.othello._style cimport style_apply
 from challenge.othello._table cimport INFINITE, Table, table_open
 from challenge.othello._valuation cimport valuation_load, valuation_refresh, valuation_start
 from challenge.othello._weights cimport PATTERN_WEIGHTS, TIP_CODES
@@ -72,7 +73,8 @@ cdef inline int wide_engine_move(
         if not budget.stopped:
             return move
     budget_limit(budget, effort, 64)
-    valuation_load(&search.valuation, <const int8_t *>TIP_CODES, empties)
+    valuation_load(&search.valuation, <const int8_t *>TIP_CODES)
+    style_apply(&search.valuation, <const int8_t *>TIP_CODES, position.turn)
     valuation_refresh(&search.valuation)
     return wide_best_move(&search, position.turn, random)
 

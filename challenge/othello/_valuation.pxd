@@ -93,17 +93,22 @@ cdef inline int weight_of(int8_t code, int band) noexcept nogil:
     return code * code * code * (band + 1) // 128 + code
 
 
-cdef inline void valuation_load(
-    Valuation *valuation, const int8_t *codes, int empties
+cdef inline int weight_now(
+    const Valuation *valuation, const int8_t *code, int stride
 ) noexcept nogil:
-    """Take the weights for this point of the game from codes[BANDS][PHASES][PHASE_WEIGHTS]."""
-    cdef int size = valuation.lines.size, band = band_of(size), share = 0, index
-    codes += (band * PHASES + phase_of(empties, size, &share)) * PHASE_WEIGHTS
+    """One weight of a table [BANDS][PHASES][stride], for this size and this point of the game."""
+    cdef int size = valuation.lines.size, band = band_of(size), share = 0
+    code += (band * PHASES + phase_of(valuation.lines.empties, size, &share)) * stride
+    return (weight_of(code[0], band) * (PHASE_SPAN - share)
+            + weight_of(code[stride], band) * share) // PHASE_SPAN
+
+
+cdef inline void valuation_load(Valuation *valuation, const int8_t *codes) noexcept nogil:
+    cdef int32_t weights[PHASE_WEIGHTS]   # a local, so that the compiler lifts the phase out
+    cdef int index
     for index in range(PHASE_WEIGHTS):
-        valuation.weights[index] = (
-            weight_of(codes[index], band) * (PHASE_SPAN - share)
-            + weight_of(codes[PHASE_WEIGHTS + index], band) * share
-        ) // PHASE_SPAN
+        weights[index] = weight_now(valuation, codes + index, PHASE_WEIGHTS)
+    valuation.weights = weights
 
 
 cdef inline int tip_worth(const int32_t *weights, Tip tip) noexcept nogil:

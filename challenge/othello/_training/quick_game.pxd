@@ -10,8 +10,8 @@ from challenge._core.random cimport Random, random_below, random_seed
 from challenge.othello._baselines cimport random_move
 from challenge.othello._ranking cimport TOP_MERIT, Ranked, ranked, ranked_cell
 from challenge.othello._rules cimport (
-    BLACK, WHITE, Position, position_can_move, position_discs, position_empties,
-    position_flip_count, position_flips, position_moves, position_play, position_start,
+    BLACK, WHITE, Position, position_can_move, position_discs, position_flip_count, position_flips,
+    position_moves, position_play, position_start,
 )
 from challenge.othello._valuation cimport Played, valuation_load, valuation_refresh, valuation_start
 from challenge.othello._wide_search cimport (
@@ -45,9 +45,7 @@ cdef inline void follow_phase(QuickGame *game) noexcept nogil:
     cdef int side
     for side in range(2):
         if has_own_view(game, side):
-            valuation_load(
-                &game.views[side].valuation, game.codes[side], position_empties(&game.position)
-            )
+            valuation_load(&game.views[side].valuation, game.codes[side])
             valuation_refresh(&game.views[side].valuation)
 
 

@@ -64,7 +64,7 @@ class _Trainer:
 
     def encoded(self, weights: Weights, band: int) -> Codes:
         """A whole table of codes, in which only this band is filled."""
-        codes = np.zeros(self.games.SHAPE, np.int8)
+        codes = np.zeros((len(_BANDS), *weights.shape), np.int8)
         levels = self.levels[band]
         codes[band] = np.searchsorted((levels[1:] + levels[:-1]) / 2, weights) - 127
         return codes.ravel()
@@ -124,8 +124,8 @@ class _Trainer:
             return lead(one, other) - lead(other, one)
         return lead(one, rival) - lead(other, rival)
 
-    def evolve(self, weights: Weights, style: Weights, band: int) -> tuple[Codes, Weights]:
-        """Returns the finished band, and its style."""
+    def evolve(self, weights: Weights, style: Weights, band: int) -> Weights:
+        """Returns a better style."""
         self.random.seed([self.first_seed, band, 1])
         plan, directions = _BANDS[band], self.directions(weights)
         trials = max(4, int(plan.trials * self.scale))
@@ -148,18 +148,26 @@ class _Trainer:
             ]
             step = _STEP * (1 - generation / _GENERATIONS)
             style = style + step * np.einsum("t,td->d", gains, nudges).astype(np.float32) / trials
-        return styled(style), style
+        return style
+
+    def finished(self, weights: Weights, style: Weights, band: int) -> Codes:
+        """This band's part of the file. The edges' share of the style is built into the weights."""
+        directions = self.directions(weights)
+        fading = np.einsum("d,dpw->pw", style[:-1], directions[:-1])[:, [0, _MOVES, _DISC]]
+        lasting = weights + style[-1] * directions[-1]
+        return np.append(self.encoded(lasting, band), self.encoded(fading, band))
 
 
 def train(seed: int, scale: float) -> Iterator[tuple[str, bytes]]:
     """Yields a note and the weights after each band."""
     trainer = _Trainer(seed, scale)
-    bands, phases, count = trainer.games.SHAPE
+    _, phases, count = trainer.games.SHAPE
     learned = np.zeros((phases, count + len(trainer.traits)), np.float32)
     learned[:, count + _DISC] = np.linspace(0, 1, phases) ** 2
-    style, codes = _FIRST_STYLE, np.zeros(bands * phases * count, np.int8)
+    style, parts = _FIRST_STYLE, []
     for band, plan in enumerate(_BANDS):
         learned = trainer.learn_by_differences(learned, band)
-        finished, style = trainer.evolve(trainer.folded(learned), style, band)
-        codes += finished
+        style = trainer.evolve(trainer.folded(learned), style, band)
+        parts.append(trainer.finished(trainer.folded(learned), style, band))
+        codes = np.sum(parts, axis=0, dtype=np.int8)
         yield f"sizes {plan.sizes}: style {style.round(1)}", codes.tobytes()
