@@ -6,7 +6,7 @@ from challenge._core.budget cimport Budget, Effort, budget_limit
 from challenge._core.cell cimport MAX_SIZE, PASS_CELL
 from challenge._core.random cimport Random
 from challenge._core.storage cimport GAME_OTHELLO, workspace_open, workspace_tag
-from challenge.othello._baselines cimport greedy_move, random_move
+from challenge.othello._baselines cimport random_move
 from challenge.othello._patterns cimport DISC, patterns_start
 from challenge.othello._rules cimport Position, position_empties, position_moves
 from challenge.othello._style cimport style_apply
@@ -91,11 +91,10 @@ cdef inline int engine_move(
     Random *random,
 ) noexcept nogil:
     cdef uint64_t moves[MAX_SIZE]
-    if position_moves(position, position.turn, moves) < 2:
+    cdef bint is_rushed = 0 < effort.microseconds < <uint64_t>(24 + position.size)
+    # With too little time even to set a search up, a random move saves some for the next one.
+    if is_rushed or position_moves(position, position.turn, moves) < 2:
         return random_move(position, random)
-    if 0 < effort.microseconds < <uint64_t>(24 + position.size):
-        # Too short even to set a search up.
-        return greedy_move(position, random)
     cdef Table table = table_in(storage, storage_size, position.size, False)
     if position.size == 8:
         return word_engine_move(position, table, effort, budget, random)

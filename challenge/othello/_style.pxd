@@ -3,6 +3,7 @@
 # The learned weights estimate discs. Playing by them alone loses to an opponent that starves it of
 # moves, so a style adds a premium on moves and a price on frontier discs. Once the opponent is the
 # one who is starved, the premium fades, and the engine cashes its advantage in.
+# Such play keeps few discs, so the engine must also beware of losing them all.
 
 from libc.stdint cimport int8_t
 
@@ -38,3 +39,4 @@ cdef inline void style_apply(Valuation *valuation, const int8_t *codes, int side
             valuation.weights[kind * TIP_WEIGHTS + length] += extra[0]
     valuation.weights[MOVES_WEIGHT] += extra[1]
     valuation.weights[DISC_WEIGHT] += extra[2]
+    valuation.wary_side = side

@@ -56,6 +56,7 @@ cdef struct Valuation:
     LineValue values[LINES]
     int32_t weights[PHASE_WEIGHTS]
     int32_t worth      # of all tips, to Black
+    int wary_side      # the side that fears a wipe-out, or -1
     int32_t total      # with discs and mobility
     uint32_t moves     # made so far
     uint64_t salt      # changes with the weights
@@ -159,10 +160,20 @@ cdef inline void valuation_start(Valuation *valuation, const Position *position)
     cdef int line
     lines_start(&valuation.lines, position)
     valuation.worth = valuation.moves = valuation.changes = valuation.salt = 0
+    valuation.wary_side = -1
     memset(valuation.known, 0, sizeof(valuation.known))
     for line in range(LINES):
         valuation.shapes[line] = line_shape(line, position.size)
         valuation.values[line] = LineValue(0, 0, 0)
+
+
+cdef inline int wipe_out_risk(const Valuation *valuation) noexcept nogil:
+    """For Black: the cells at stake, times a chance that falls as the wary side's discs grow."""
+    cdef int size = valuation.lines.size, sign = 1 - 2 * valuation.wary_side
+    cdef int discs = (size * size - valuation.lines.empties + sign * valuation.lines.lead) // 2
+    if valuation.wary_side < 0:
+        return 0
+    return sign * 2 * WORTH_DISC * valuation.lines.empties // (discs + 1)
 
 
 cdef inline void valuation_add_up(Valuation *valuation) noexcept nogil:
@@ -171,7 +182,7 @@ cdef inline void valuation_add_up(Valuation *valuation) noexcept nogil:
     cdef int comfort = mobility_comfort(moves.black, size) - mobility_comfort(moves.white, size)
     valuation.total = (valuation.worth + valuation.weights[DISC_WEIGHT] * valuation.lines.lead
                        + valuation.weights[MOVES_WEIGHT] * (moves.black - moves.white)
-                       + valuation.weights[COMFORT_WEIGHT] * comfort)
+                       + valuation.weights[COMFORT_WEIGHT] * comfort - wipe_out_risk(valuation))
 
 
 cdef inline void valuation_refresh(Valuation *valuation) noexcept nogil:
