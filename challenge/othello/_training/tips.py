@@ -3,7 +3,7 @@
 Each band of sizes starts from the one before and goes through two steps. Temporal differences
 learn the detail from quick self-play. That play settles on taking discs, and loses to anyone who
 keeps up a long squeeze on its moves. So an evolution strategy then sets a few broad terms of style,
-by the final margins of games with the real search.
+by the final margins of games with the real search. The two largest bands keep the style before.
 """
 
 from collections.abc import Iterator
@@ -25,9 +25,9 @@ class Band(NamedTuple):
     rounds: int
     moves: int
     """Of self-play, in each round."""
-    trials: int
+    trials: int = 0
     """Pairs of games, in each generation of the evolution strategy."""
-    nodes: int
+    nodes: int = 0
     """For each move of those games."""
 
 
@@ -35,8 +35,8 @@ _BANDS = [
     Band((10, 10, 12), 16, 500_000, 80, 400),
     Band((14, 16, 18), 16, 700_000, 44, 400),
     Band((20, 24), 14, 700_000, 24, 400),
-    Band((32,), 12, 800_000, 14, 450),
-    Band((52,), 8, 800_000, 4, 600),
+    Band((32,), 12, 800_000),
+    Band((52,), 8, 800_000),
 ]
 _HINDSIGHT = 0.4
 _REPLAYED_BATCHES = 4
@@ -167,7 +167,12 @@ def train(seed: int, scale: float) -> Iterator[tuple[str, bytes]]:
     style, parts = _FIRST_STYLE, []
     for band, plan in enumerate(_BANDS):
         learned = trainer.learn_by_differences(learned, band)
-        style = trainer.evolve(trainer.folded(learned), style, band)
-        parts.append(trainer.finished(trainer.folded(learned), style, band))
+        if plan.trials:
+            recent = [trainer.folded(learned)]
+            style = trainer.evolve(recent[0], style, band)
+        else:
+            # The largest boards allow so few games that their own weights are too noisy alone.
+            recent.append(trainer.folded(learned))
+        parts.append(trainer.finished(np.mean(recent, axis=0), style, band))
         codes = np.sum(parts, axis=0, dtype=np.int8)
         yield f"sizes {plan.sizes}: style {style.round(1)}", codes.tobytes()
