@@ -47,6 +47,12 @@ def test_against_random(size, games):
     assert match("random", "engine", "random", size, max(6, games // 4 * 2))[1] >= 0.7
 
 
+@pytest.mark.parametrize("size", [12, 20])
+def test_against_greedy(size):
+    """It wipes out a careless player early."""
+    assert match("greedy", "engine", "greedy", size, 8)[0].share >= 0.9
+
+
 @pytest.mark.parametrize(("size", "games"), GAMES_BY_SIZE.items())
 def test_margin_against_time(size, games):
     """On a clock, at fractions of the default size / 4 seconds. The clock must be kept."""
