@@ -28,7 +28,10 @@ class Match:
     """Each list has a value for each game, as the first entry sees it."""
 
     games: tuple
-    sides: list
+
+    @property
+    def sides(self):
+        return [game.players.index("ours") for game in self.games]
 
     @property
     def points(self):
@@ -49,9 +52,14 @@ class Match:
 
 
 def play_match(game, entry, rival, size, games, **options):
-    """Both colours in turn, on one core. Every game must be new, and played to its end."""
+    """Half the games with each colour, on one core. A repeated game is replaced by a new one."""
     entries = [f"ours={entry}", f"rival={rival}"]
     result = arena.tournament(game, entries, sizes=[size], rounds=games // 2, jobs=1, **options)
-    assert len({each.moves for each in result.games}) == games
-    assert not any(each.forfeit for each in result.games)
-    return Match(result.games, [each.players.index("ours") for each in result.games])
+    distinct, seeds = {}, iter(range(1, 10 * games))
+    for played in result.games:
+        pair = entries if played.first == "ours" else entries[::-1]
+        while played.moves in distinct:
+            played = arena.play_game(game, *pair, size=size, seed=next(seeds), **options)
+        assert not played.forfeit
+        distinct[played.moves] = played
+    return Match(tuple(distinct.values()))

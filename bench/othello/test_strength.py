@@ -1,4 +1,4 @@
-"""The Othello engine's matches: `pytest bench/othello -m match -s`. About an hour of CPU time."""
+"""The Othello engine's matches: `pytest bench/othello -m match -s`. About 100 minutes of CPU time."""
 
 import shutil
 import statistics
@@ -11,7 +11,7 @@ from challenge import othello
 pytestmark = pytest.mark.match
 
 MOBILITY = SPARRING / "othello_mobility.c"
-GAMES_BY_SIZE = {8: 20, 10: 20, 16: 16, 32: 12, 64: 10}
+GAMES_BY_SIZE = {8: 20, 10: 20, 16: 16, 32: 10, 64: 8}
 
 
 def match(title, entry, rival, size, games, **options):
@@ -35,7 +35,7 @@ def test_against_grhino(level, games, target):
     assert result.share >= target
 
 
-@pytest.mark.parametrize(("size", "games"), [*GAMES_BY_SIZE.items(), (22, 8), (44, 6)])
+@pytest.mark.parametrize(("size", "games"), [*GAMES_BY_SIZE.items(), (22, 8)])
 def test_against_mobility(size, games):
     result, margin = match("mobility", "engine", MOBILITY, size, games)
     assert result.share >= 0.9

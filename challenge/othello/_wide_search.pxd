@@ -33,6 +33,7 @@ cdef enum:
     MAX_WIDE_DEPTH = MAX_PLIES - 1
     FOCUS = 7           # how many of each side's best moves at the root stay in view
     ROOT_MOVES = 24     # how many the root itself follows
+    OPENING_DISCS = 10  # with fewer on the board, the seed has a large say
     NODE_MOVES = 96     # more than this in focus are ignored
 
 
@@ -226,16 +227,17 @@ cdef inline void survey(WideSearch *search, int side, int whim, Random *random) 
 
 cdef inline int wide_best_move(WideSearch *search, int side, Random *random) noexcept nogil:
     """Search until the budget is spent. `side` must have a move."""
-    cdef int depth, rank, bonus, best, value, count
+    cdef int size = search.valuation.lines.size, depth, rank, bonus, best, value, count
+    cdef int discs = size * size - search.valuation.lines.empties
     cdef Ranked moves[ROOT_MOVES]
     search.root_side, search.root_worth = side, valuation_of(&search.valuation, side)
     search.salt = search.valuation.lines.key * 3 + search.table.age + 1
     memset(search.gains, 0, sizeof(search.gains))
-    survey(search, side, WIDE_DISC // 4, random)
+    survey(search, side, 4 * WIDE_DISC if discs < OPENING_DISCS else WIDE_DISC // 4, random)
     count, moves = search.count, search.moves
     survey(search, 1 - side, 1, random)
     for depth in range(2, MAX_WIDE_DEPTH + 1):
-        best = -INFINITE + WIDE_DISC
+        best = -INFINITE + 4 * WIDE_DISC
         for rank in range(count):
             bonus = ranked_merit(moves[rank])
             value = bonus + wide_move(search, side, ranked_cell(moves[rank]), PASS_CELL, depth,
