@@ -1,4 +1,4 @@
-"""The Othello engine's matches: `pytest bench/othello -m match -s`. About 100 minutes of CPU time."""
+"""The Othello engine's matches: `pytest bench/othello -m match -s`. About 100 CPU minutes."""
 
 import shutil
 import statistics

@@ -168,12 +168,12 @@ cdef inline void valuation_start(Valuation *valuation, const Position *position)
 
 
 cdef inline int wipe_out_risk(const Valuation *valuation) noexcept nogil:
-    """For Black: the cells at stake, times a chance that falls as the wary side's discs grow."""
+    """To the wary side: the cells at stake, times a chance that falls as its discs grow."""
     cdef int size = valuation.lines.size, sign = 1 - 2 * valuation.wary_side
     cdef int discs = (size * size - valuation.lines.empties + sign * valuation.lines.lead) // 2
     if valuation.wary_side < 0:
         return 0
-    return sign * 2 * WORTH_DISC * valuation.lines.empties // (discs + 1)
+    return 2 * WORTH_DISC * valuation.lines.empties // (discs + 1)
 
 
 cdef inline void valuation_add_up(Valuation *valuation) noexcept nogil:
@@ -182,7 +182,8 @@ cdef inline void valuation_add_up(Valuation *valuation) noexcept nogil:
     cdef int comfort = mobility_comfort(moves.black, size) - mobility_comfort(moves.white, size)
     valuation.total = (valuation.worth + valuation.weights[DISC_WEIGHT] * valuation.lines.lead
                        + valuation.weights[MOVES_WEIGHT] * (moves.black - moves.white)
-                       + valuation.weights[COMFORT_WEIGHT] * comfort - wipe_out_risk(valuation))
+                       + valuation.weights[COMFORT_WEIGHT] * comfort
+                       - wipe_out_risk(valuation) * (1 - 2 * valuation.wary_side))
 
 
 cdef inline void valuation_refresh(Valuation *valuation) noexcept nogil:

@@ -25,6 +25,7 @@ from challenge.othello._rules cimport BLACK, WHITE
 from challenge.othello._table cimport INFINITE, NO_MOVE, Memo, Table, table_find, table_store
 from challenge.othello._valuation cimport (
     MAX_PLIES, WORTH_DISC, Played, Valuation, valuation_of, valuation_play, valuation_undo,
+    wipe_out_risk,
 )
 
 
@@ -42,7 +43,7 @@ cdef struct WideSearch:
     Table table
     Budget *budget
     uint64_t salt                       # sets this search's results apart from earlier ones
-    int root_side, root_worth
+    int root_side, root_worth, root_risk
     uint64_t ignored[2][MAX_SIZE]       # legal at the root, and not among the best
     int16_t gains[2][MAX_CELLS]         # what each move gained when it was last made
     Ranked moves[ROOT_MOVES]            # best first; the merit is a small bonus that the seed chose
@@ -64,6 +65,8 @@ cdef inline int wide_ending(const WideSearch *search, int side) noexcept nogil:
     cdef int lead = search.valuation.lines.lead * (1 - 2 * search.root_side)
     cdef int empties = search.valuation.lines.empties
     cdef int worth = WORTH_DISC * (lead - (empties // 4 if lead > 0 else empties))
+    # Other values include this risk, so an ending must not look like an escape from it.
+    worth -= search.root_risk if lead > 0 else wipe_out_risk(&search.valuation)
     return wide_scaled(search, side, worth if side == search.root_side else -worth)
 
 
@@ -231,6 +234,7 @@ cdef inline int wide_best_move(WideSearch *search, int side, Random *random) noe
     cdef int discs = size * size - search.valuation.lines.empties
     cdef Ranked moves[ROOT_MOVES]
     search.root_side, search.root_worth = side, valuation_of(&search.valuation, side)
+    search.root_risk = wipe_out_risk(&search.valuation)
     search.salt = search.valuation.lines.key * 3 + search.table.age + 1
     memset(search.gains, 0, sizeof(search.gains))
     survey(search, side, 4 * WIDE_DISC if discs < OPENING_DISCS else WIDE_DISC // 4, random)
