@@ -51,15 +51,17 @@ class Match:
         return f"{wilson(self.points, len(self.games))}, {seconds:.2f} s a game"
 
 
-def play_match(game, entry, rival, size, games, **options):
+def play_match(game, entry, rival, size, games, opening_plies=0, **options):
     """Half the games with each colour, on one core. A repeated game is replaced by a new one."""
     entries = [f"ours={entry}", f"rival={rival}"]
-    result = arena.tournament(game, entries, sizes=[size], rounds=games // 2, jobs=1, **options)
+    schedule = {"sizes": [size], "rounds": games // 2, "opening_plies": opening_plies}
+    result = arena.tournament(game, entries, jobs=1, **schedule, **options)
     distinct, seeds = {}, iter(range(1, 10 * games))
     for played in result.games:
         pair = entries if played.first == "ours" else entries[::-1]
         while played.moves in distinct:
-            played = arena.play_game(game, *pair, size=size, seed=next(seeds), **options)
+            again = {"size": size, "seed": next(seeds), "opening": played.moves[:opening_plies]}
+            played = arena.play_game(game, *pair, **again, **options)
         assert not played.forfeit
         distinct[played.moves] = played
     return Match(tuple(distinct.values()))

@@ -1,4 +1,4 @@
-"""The Hex engine's matches: `pytest bench/hex -m match -s`. About 22 CPU minutes in all."""
+"""The Hex engine's matches: `pytest bench/hex -m match -s`. About 26 CPU minutes in all."""
 
 import time
 from pathlib import Path
@@ -33,15 +33,14 @@ def distinct_games(first, second, size, count):
 )
 def test_against_two_distance(size, games, target):
     rival, half = Path(__file__).with_name("shuffled_two_distance.c"), games // 2
-    played = distinct_games("engine", rival, size, half) + distinct_games(
-        rival, "engine", size, half
-    )
-    match = Match(tuple(played), [0] * half + [1] * half)
+    played = distinct_games("ours=engine", rival, size, half)
+    played += distinct_games(rival, "ours=engine", size, half)
+    match = Match(tuple(played))
     print(f"\n{size}x{size} against two-distance: {match}")
     assert match.share >= target
 
 
-@pytest.mark.parametrize(("size", "games"), [(11, 30), (19, 20), (64, 10)])
+@pytest.mark.parametrize(("size", "games"), [(11, 100), (19, 20), (64, 10)])
 def test_against_a_tenth_of_the_effort(size, games):
     rival = f"engine:nodes={kernel.default_nodes(size) // 10}"
     match = play_match("hex", "engine", rival, size, games, opening_plies=2)
