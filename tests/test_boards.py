@@ -198,3 +198,16 @@ def test_move_names_read_back(game):
     for text in ["", "a0", "i1", "a9", "1a", "a1b"]:
         with pytest.raises(ValueError, match=r"not a move|off the"):
             game.parse_move(text, 8)
+
+
+def test_a_move_whose_numbers_resize_the_board(game):
+    board = game.board(12)
+
+    class Meddler:
+        def __index__(self):
+            board.__init__(4)
+            return 5
+
+    with pytest.raises(IllegalMoveError):
+        board.push((Meddler(), 4))
+    assert board == game.board(4)

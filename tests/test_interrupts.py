@@ -1,6 +1,7 @@
 """Ctrl-C ends any long call, and loses nothing."""
 
 import _thread
+import functools
 import threading
 
 import pytest
@@ -41,4 +42,19 @@ def test_an_interrupted_entry_can_be_asked_again(game):
     configure(storages[0], nodes=FOREVER)
     interrupt(lambda: ask(game, engine, board, storages[0]))
     configure(storages[0], nodes=50)
+    assert play_on(game, board, [engine] * 2, storages).is_over()
+
+
+def test_a_signal_just_before_the_answer_takes_the_move_back(game):
+    engine, storages = game.entries["engine"], [new_storage(nodes=50) for _ in Side]
+    board = play_on(game, game.board(8), [engine] * 2, storages, plies=2)
+
+    signals = map(bool, iter(_thread.interrupt_main, 0))
+
+    class Size:
+        # A built-in as the method, so that no Python code runs and sees the signal first.
+        __index__ = staticmethod(functools.partial(next, map(max, [8], signals)))
+
+    with pytest.raises(KeyboardInterrupt):
+        game.call(engine, Size(), board.moves[-1], storages[0], False, Side.FIRST)
     assert play_on(game, board, [engine] * 2, storages).is_over()

@@ -138,7 +138,7 @@ cdef Effort effort_from(object seconds, object nodes) except *:
             raise TypeError(f"seconds must be a number, not {type(seconds).__name__}")
         if seconds != seconds or seconds <= 0:
             raise ValueError(f"seconds must be above 0, not {seconds}")
-        effort.microseconds = max(1, round(min(seconds * 1000000, MAX_EFFORT)))
+        effort.microseconds = max(1, round(float(min(seconds, MAX_EFFORT // 1000000)) * 1e6))
     if nodes is not None:
         if PyNumber_Index(nodes) < 1:
             raise ValueError(f"nodes must be at least 1, not {nodes}")
@@ -180,6 +180,7 @@ cdef tuple call_entry(
         NULL, clamped(storage_size), new_game, play_first, &watcher.watch,
     )
     cdef Lease lease = Lease.__new__(Lease, storage)
+    cdef Header before
     cdef long row = 0, col = 0
     cdef int result
     try:
@@ -188,8 +189,15 @@ cdef tuple call_entry(
                 f"storageSize is {storage_size}, but privStorage has {lease.size} bytes"
             )
         call.storage = lease.start
+        memcpy(&before, lease.start, sizeof(Header))
         with nogil:
             result = answer(&call)
+        try:
+            PyErr_CheckSignals()
+        except BaseException:
+            # The caller will never see this move, so take it off the record.
+            memcpy(lease.start, &before, sizeof(Header))
+            raise
     finally:
         lease.release()
     watcher.reraise()
@@ -235,8 +243,8 @@ def rewrite_moves(privStorage, tuple moves not None):
 
 
 def check_seconds(seconds):
-    """Raise unless this is None or a limit on time."""
-    effort_from(seconds, None)
+    """A limit on time as a float, or None for none. Raises if it is neither."""
+    return effort_from(seconds, None).microseconds / 1e6 or None
 
 
 def frame_map():

@@ -4,7 +4,7 @@ from libc.stdint cimport uint64_t
 
 from challenge._core.boundary cimport Watcher, clamped, count_from, seed_from
 from challenge._core.budget cimport Budget, budget_start
-from challenge._core.cell cimport MAX_SIZE, NO_CELL, PASS_CELL
+from challenge._core.cell cimport MAX_SIZE, PASS_CELL, cell_is_on_board
 from challenge._core.history cimport History
 from challenge._core.random cimport Random, random_seed
 from challenge.hex._perft cimport MAX_PERFT_DEPTH, position_perft
@@ -90,7 +90,7 @@ cdef class Rules(History):
             reason = "the game is over"
         elif cell == PASS_CELL:
             reason = "Hex has no pass"
-        elif cell == NO_CELL:
+        elif not cell_is_on_board(cell, self.position.size):
             reason = "it is off the board"
         elif position_side_at(&self.position, cell) != NOBODY:
             reason = "the cell is taken"

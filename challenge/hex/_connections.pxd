@@ -322,4 +322,5 @@ cdef inline Verdict web_search(
             web.steps -= STEPS_PER_NODE
             if budget_spend(budget, 1):
                 break
+    web.graph = NULL   # the address would mean nothing in a saved game
     return web.verdict

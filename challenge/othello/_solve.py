@@ -29,11 +29,11 @@ def solve(
     """
     if not isinstance(board, Board):
         raise TypeError(f"expected an Othello board, not {type(board).__name__}")
-    check_seconds(seconds)
+    seconds = check_seconds(seconds)
     empties = board.size**2 - sum(board.discs())
     if empties > kernel.MOST_EMPTIES_SOLVED and not board.is_over():
         error = ValueError if seconds is None else TimeoutError
-        raise error(f"a position with {empties} empty squares cannot be solved in any time")
+        raise error(f"a position with {empties} empty squares is beyond the solver")
     if storage is None:
         storage = bytearray(MEGABYTE * (1 if empties < 20 else 16 if empties < 24 else 64))
 

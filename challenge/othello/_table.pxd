@@ -1,6 +1,6 @@
 # The transposition table: bounds and a best move for positions that were searched before.
 #
-# A slot holds its data and the key XORed with that data, so a damaged slot matches no position.
+# A slot holds its data and the key XORed with a hash of it, so a damaged slot matches no position.
 
 from libc.stdint cimport int16_t, uint8_t, uint16_t, uint64_t
 from libc.string cimport memcpy
@@ -56,6 +56,11 @@ cdef inline void table_prefetch(const Table *table, uint64_t key) noexcept nogil
     prefetch(&table_bucket(table, key)[BUCKET_SLOTS - 1].data)
 
 
+cdef inline uint64_t data_hash(const Slot *slot) noexcept nogil:
+    cdef uint64_t product = slot.data * 0x9E3779B97F4A7C15ULL
+    return product ^ product >> 29
+
+
 cdef inline Memo slot_memo(const Slot *slot) noexcept nogil:
     cdef Memo memo
     memcpy(&memo, &slot.data, 8)
@@ -70,7 +75,7 @@ cdef inline Memo table_find(
     cdef Memo memo
     cdef int index
     for index in range(BUCKET_SLOTS):
-        if bucket[index].check ^ bucket[index].data == key:
+        if bucket[index].check ^ data_hash(bucket + index) == key:
             memo = slot_memo(bucket + index)
             if memo.depth < depth or memo.stamp & 3 < certainty:
                 memo.lower, memo.upper = -INFINITE, INFINITE
@@ -91,7 +96,7 @@ cdef inline void table_store(
     cdef int least = INFINITE, worth, index
     for index in range(BUCKET_SLOTS):
         old = slot_memo(bucket + index)
-        if bucket[index].check ^ bucket[index].data == key:
+        if bucket[index].check ^ data_hash(bucket + index) == key:
             if old.depth > depth and old.stamp & ~3 == table.age:
                 return
             if value <= alpha:
@@ -107,4 +112,4 @@ cdef inline void table_store(
         if worth < least:
             least, victim = worth, bucket + index
     memcpy(&victim.data, &memo, 8)
-    victim.check = victim.data ^ key
+    victim.check = data_hash(victim) ^ key

@@ -1,10 +1,12 @@
 import random
+from decimal import Decimal
 from pathlib import Path
 
 import pytest
 
 from challenge import MEGABYTE, Side, hex
 from challenge.othello import Board, solve
+from challenge.othello._kernel import kernel
 from tests.othello.positions import ending, reference_of, scored_positions
 from tests.reference.othello import final_margin
 from tests.support import random_position, shared_file
@@ -133,3 +135,16 @@ def test_wrong_arguments():
         solve(Board(4), storage=bytearray(10))
     with pytest.raises(ValueError, match="above 0"):
         solve(Board(4), seconds=0)
+
+
+def test_a_table_whose_bytes_are_all_inverted_is_ignored():
+    board, storage = ending(8, 14, seed=1), bytearray(MEGABYTE)
+    score = solve(board, storage=storage).score
+    start = kernel.workspace_map()[-1][0]
+    storage[start:] = storage[start:].translate(bytes(range(255, -1, -1)))
+    assert solve(board, storage=storage).score == score
+
+
+@pytest.mark.parametrize("seconds", [Decimal(500), 10**400, float("inf")])
+def test_any_kind_of_number_is_a_time_limit(seconds):
+    assert solve(Board(4), seconds=seconds).score == -8
