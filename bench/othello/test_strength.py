@@ -1,4 +1,4 @@
-"""The Othello engine's matches: `pytest bench/othello -m match -s`. About 100 CPU minutes."""
+"""The Othello engine's matches: `pytest bench/othello -m match -s`. Over two CPU hours."""
 
 import shutil
 import statistics
