@@ -103,12 +103,3 @@ cdef inline bint budget_spend(Budget *budget, uint64_t nodes) noexcept nogil:
     """Count nodes. True when the search must stop; it then stays true."""
     budget.progress.nodes += nodes
     return budget.progress.nodes >= budget.next_check and budget_check(budget)
-
-
-cdef inline bint budget_has_used(Budget *budget, uint64_t percent) noexcept nogil:
-    """Whether this much of either limit is gone: a search asks before it starts a new pass."""
-    cdef Effort limit = budget.limit
-    if budget.stopped or (limit.nodes and budget.progress.nodes * 100 >= limit.nodes * percent):
-        return True
-    return (limit.microseconds != 0
-            and <uint64_t>budget_elapsed(budget) * 100 >= limit.microseconds * percent)

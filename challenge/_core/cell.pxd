@@ -1,5 +1,10 @@
 # A cell is row * 64 + column on every size of board. Saved games hold moves in this form.
 
+from libc.stdint cimport uint64_t
+
+from challenge._core.bits cimport bits_count, bits_first, bits_select
+
+
 cdef enum:
     MAX_SIZE = 64
     MAX_CELLS = 4096
@@ -27,3 +32,13 @@ cdef inline int cell_from_move(long row, long col, int size) noexcept nogil:
     if 0 <= row < size and 0 <= col < size:
         return cell_at(<int>row, <int>col)
     return PASS_CELL if row == -1 and col == -1 else NO_CELL
+
+
+cdef inline int cell_by_rank(const uint64_t *rows, int size, int rank) noexcept nogil:
+    """Of a set held as a word for each row. PASS_CELL if the set has too few."""
+    cdef int row
+    for row in range(size):
+        if rank < bits_count(rows[row]):
+            return cell_at(row, bits_first(bits_select(rows[row], rank)))
+        rank -= bits_count(rows[row])
+    return PASS_CELL

@@ -3,23 +3,18 @@
 from libc.stdint cimport uint64_t
 from libc.string cimport memset
 
-from challenge._core.bits cimport bit, bits_below, bits_count, bits_first, bits_select
-from challenge._core.cell cimport MAX_SIZE, PASS_CELL, cell_at
+from challenge._core.bits cimport bit, bits_below, bits_count, bits_first
+from challenge._core.cell cimport MAX_SIZE, cell_by_rank
 from challenge._core.random cimport Random, random_below
 from challenge.hex._rules cimport VERTICAL, Position, position_free, row_spread
 
 
 cdef inline int any_of(const uint64_t *rows, int size, Random *random) noexcept nogil:
     """One of these cells, or PASS_CELL if there is none."""
-    cdef int rank = 0, row
+    cdef int count = 0, row
     for row in range(size):
-        rank += bits_count(rows[row])
-    rank = random_below(random, rank)
-    for row in range(size):
-        if rank < bits_count(rows[row]):
-            return cell_at(row, bits_first(bits_select(rows[row], rank)))
-        rank -= bits_count(rows[row])
-    return PASS_CELL
+        count += bits_count(rows[row])
+    return cell_by_rank(rows, size, random_below(random, count))
 
 
 cdef inline int random_move(const Position *position, Random *random) noexcept nogil:

@@ -2,20 +2,16 @@
 
 from libc.stdint cimport uint64_t
 
-from challenge._core.bits cimport bits_count, bits_first, bits_select
-from challenge._core.cell cimport MAX_SIZE, PASS_CELL, cell_at
+from challenge._core.bits cimport bits_first
+from challenge._core.cell cimport MAX_SIZE, PASS_CELL, cell_at, cell_by_rank
 from challenge._core.random cimport Random, random_below
 from challenge.othello._rules cimport Position, position_flip_count, position_flips, position_moves
 
 
 cdef inline int random_move(const Position *position, Random *random) noexcept nogil:
     cdef uint64_t moves[MAX_SIZE]
-    cdef int rank = random_below(random, position_moves(position, position.turn, moves)), row
-    for row in range(position.size):
-        if rank < bits_count(moves[row]):
-            return cell_at(row, bits_first(bits_select(moves[row], rank)))
-        rank -= bits_count(moves[row])
-    return PASS_CELL
+    cdef int rank = random_below(random, position_moves(position, position.turn, moves))
+    return cell_by_rank(moves, position.size, rank)
 
 
 cdef inline int greedy_move(const Position *position, Random *random) noexcept nogil:
