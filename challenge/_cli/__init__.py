@@ -1,7 +1,9 @@
 """The `challenge` command. Each subcommand is a module with add_parser() and run()."""
 
 import argparse
+import importlib
 import os
+import pkgutil
 import re
 import sys
 from collections.abc import Sequence
@@ -9,9 +11,6 @@ from types import ModuleType
 from typing import NoReturn
 
 from challenge import __version__
-from challenge._cli import gtp, play, report, show, solve, standings, tournament
-
-_SUBCOMMANDS: tuple[ModuleType, ...] = (tournament, standings, report, play, gtp, show, solve)
 
 
 class _Parser(argparse.ArgumentParser):
@@ -19,11 +18,16 @@ class _Parser(argparse.ArgumentParser):
         self.exit(2, f"{self.prog}: {message} (see `{self.prog} --help`)\n")
 
 
+def _subcommands() -> list[ModuleType]:
+    names = [module.name for module in pkgutil.iter_modules(__path__)]
+    return [importlib.import_module(f"{__name__}.{name}") for name in names if name[0] != "_"]
+
+
 def _parser() -> _Parser:
     parser = _Parser(prog="challenge", description="The 1997 Programmer's Challenge, in Cython.")
     parser.add_argument("--version", action="version", version=f"challenge {__version__}")
     subparsers = parser.add_subparsers(metavar="COMMAND", required=True)
-    for subcommand in _SUBCOMMANDS:
+    for subcommand in _subcommands():
         subcommand.add_parser(subparsers).set_defaults(run=subcommand.run)
     return parser
 
