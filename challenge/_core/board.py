@@ -2,17 +2,18 @@
 
 from __future__ import annotations
 
+import copyreg
 from abc import abstractmethod
 from collections.abc import Iterable
 from typing import TYPE_CHECKING, Any
 
-from challenge._core.types import Move, Side
+from challenge._core.sizes import size_label, size_numbers
+from challenge._core.types import PASS, AnyMove, Move, Side, Size
 
 if TYPE_CHECKING:
     from typing_extensions import Self
 
 _PICKLE_FORMAT = 1
-_Setup = tuple[list[Move], list[Move], int]
 
 
 class BaseBoard:
@@ -21,28 +22,28 @@ class BaseBoard:
     __slots__ = ()
 
     @abstractmethod
-    def __init__(self, size: int = 8) -> None: ...
+    def __init__(self, *size_and_options: Any, **options: Any) -> None: ...
     @property
     @abstractmethod
-    def size(self) -> int: ...
+    def size(self) -> Size: ...
     @property
     @abstractmethod
     def turn(self) -> Side: ...
     @property
     @abstractmethod
-    def moves(self) -> list[Move]: ...
+    def moves(self) -> list[AnyMove]: ...
     @abstractmethod
     def __getitem__(self, cell: Move, /) -> Side | None: ...
     @abstractmethod
     def cells(self, side: Side) -> list[Move]: ...
     @abstractmethod
-    def legal_moves(self) -> list[Move]: ...
+    def legal_moves(self) -> list[AnyMove]: ...
     @abstractmethod
-    def push(self, move: Move) -> None: ...
+    def push(self, move: AnyMove) -> None: ...
     @abstractmethod
-    def pop(self) -> Move: ...
+    def pop(self) -> AnyMove: ...
     @abstractmethod
-    def copy(self) -> Self: ...
+    def _copy(self) -> Self: ...
     @abstractmethod
     def is_over(self) -> bool: ...
     @abstractmethod
@@ -56,21 +57,63 @@ class BaseBoard:
     @abstractmethod
     def _set_up(self, first: list[Move], second: list[Move], turn: int) -> None: ...
 
+    # What follows suits a square board whose moves are cells. Other games override it.
+
+    @property
+    def shape(self) -> tuple[int, int]:
+        """The numbers of rows and of columns."""
+        (side,) = size_numbers(self.size)
+        return side, side
+
+    def _arguments(self) -> tuple[Any, ...]:
+        """What the constructor takes to make a board like this one."""
+        return size_numbers(self.size)
+
+    def _setup(self) -> tuple[Any, ...]:
+        """The position, as the arguments of _set_up."""
+        return self.cells(Side.FIRST), self.cells(Side.SECOND), int(self.turn)
+
+    def _force(self, move: AnyMove) -> None:
+        """Push a move that other people's rules for this game may allow, though ours do not."""
+        self.push(move)
+
+    def _last_cell(self) -> Move | None:
+        """Where the last piece was put."""
+        return next((move for move in reversed(self.moves) if move != PASS), None)
+
+    def _shown_rows(self) -> range:
+        return range(self.shape[0])
+
+    # The rest is the same for every game.
+
     @classmethod
     def from_cells(
-        cls, size: int, first: Iterable[Move], second: Iterable[Move], turn: int = Side.FIRST
+        cls,
+        size: Size,
+        first: Iterable[Move],
+        second: Iterable[Move],
+        turn: int = Side.FIRST,
+        **options: Any,
     ) -> Self:
         """A board with just these cells taken by each side, and no moves so far."""
-        board = cls(size)
+        board = cls(*size_numbers(size), **options)
+        rows, cols = board.shape
         first, second = list(first), list(second)
         seen = set()
         for row, col in first + second:
-            if not (0 <= row < size and 0 <= col < size):
-                raise ValueError(f"{(row, col)} is off the {size}x{size} board")
+            if not (0 <= row < rows and 0 <= col < cols):
+                raise ValueError(f"{(row, col)} is off the {cols}x{rows} board")
             if (row, col) in seen:
                 raise ValueError(f"{(row, col)} is given twice")
             seen.add((row, col))
         board._set_up(first, second, Side(turn))
+        return board
+
+    def copy(self) -> Self:
+        """An independent board with the same moves, and with any attributes of a subclass."""
+        board = self._copy()
+        if attributes := self._attributes():
+            board._restore(attributes)
         return board
 
     def root(self) -> Self:
@@ -80,8 +123,15 @@ class BaseBoard:
             board.pop()
         return board
 
-    def _setup(self) -> _Setup:
-        return self.cells(Side.FIRST), self.cells(Side.SECOND), int(self.turn)
+    def _attributes(self) -> dict[str, Any]:
+        """What a subclass keeps in its __dict__ and its __slots__."""
+        slots = copyreg._slotnames(type(self))  # type: ignore[attr-defined]
+        filled = {name: getattr(self, name) for name in slots if hasattr(self, name)}
+        return {**getattr(self, "__dict__", {}), **filled}
+
+    def _restore(self, attributes: dict[str, Any]) -> None:
+        for name, value in attributes.items():
+            object.__setattr__(self, name, value)
 
     def __eq__(self, other: object) -> bool:
         """Boards are equal when game, size, cells and turn are; the moves may differ."""
@@ -89,11 +139,11 @@ class BaseBoard:
             isinstance(other, type(self)) or isinstance(self, type(other))
         ):
             return NotImplemented
-        return self.size == other.size and self._setup() == other._setup()
+        return self._arguments() == other._arguments() and self._setup() == other._setup()
 
     def __repr__(self) -> str:
         name = f"{type(self).__module__}.{type(self).__qualname__}"
-        return f"<{name} {self.size}x{self.size} after {len(self.moves)} moves>"
+        return f"<{name} {size_label(self.size)} after {len(self.moves)} moves>"
 
     def __copy__(self) -> Self:
         return self.copy()
@@ -101,7 +151,9 @@ class BaseBoard:
     def __reduce__(self) -> tuple[Any, ...]:
         # Only the public class and plain values, so that a pickle outlives the kernels.
         state = {"format": _PICKLE_FORMAT, "start": self.root()._setup(), "moves": self.moves}
-        return type(self), (self.size,), state
+        if attributes := self._attributes():
+            state["attributes"] = attributes
+        return type(self), self._arguments(), state
 
     def __setstate__(self, state: dict[str, Any]) -> None:
         if state["format"] != _PICKLE_FORMAT:
@@ -110,4 +162,5 @@ class BaseBoard:
             )
         self._set_up(*state["start"])
         for move in state["moves"]:
-            self.push(move)
+            self._force(move)
+        self._restore(state.get("attributes", {}))

@@ -1,10 +1,10 @@
 """Text and SVG for boards. Each game says where its cells lie; the rest is the same."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping, Sequence
 
 from challenge._core.board import BaseBoard
 from challenge._core.notation import column_name
-from challenge._core.types import PASS, Move, Side
+from challenge._core.types import Move, Side
 
 UNIT = 32
 """The distance between the centres of neighbouring cells."""
@@ -12,17 +12,29 @@ UNIT = 32
 _MAX_PIXELS = 900
 
 
-def board_text(board: BaseBoard, symbols: str, *, slanted: bool = False) -> str:
-    """Rows of symbols under column names. A slanted board shifts each row by half a cell."""
-    size = board.size
-    width, margin = len(column_name(size - 1)) + 1, len(str(size))
+def board_text(
+    board: BaseBoard,
+    symbols: str,
+    *,
+    slanted: bool = False,
+    columns: Sequence[str] | None = None,
+    rows: Mapping[int, str] | None = None,
+) -> str:
+    """Rows of symbols under column names. A slanted board shifts each row by half a cell.
+
+    `rows` has the label of each row to show. By default a1 is the top left cell.
+    """
+    height, length = board.shape
+    columns = columns or [column_name(col) for col in range(length)]
+    rows = rows or {row: str(row + 1) for row in range(height)}
+    width, margin = max(map(len, columns)) + 1, max(map(len, rows.values()))
     if slanted:
         width += width % 2
-    lines = [" " * margin + "".join(column_name(col).rjust(width) for col in range(size))]
-    for row in range(size):
-        sides = (board[row, col] for col in range(size))
+    lines = [" " * margin + "".join(name.rjust(width) for name in columns)]
+    for row, label in rows.items():
+        sides = (board[row, col] for col in range(length))
         cells = "".join(("." if side is None else symbols[side]).rjust(width) for side in sides)
-        lines.append(" " * (row * width // 2 * slanted) + str(row + 1).rjust(margin) + cells)
+        lines.append(" " * (row * width // 2 * slanted) + label.rjust(margin) + cells)
     return "\n".join(lines)
 
 
@@ -30,17 +42,19 @@ def svg_label(x: float, y: float, text: str) -> str:
     return f'<text x="{x:g}" y="{y + 4.5:g}">{text}</text>'
 
 
-def svg_pieces(board: BaseBoard, centres: dict[Move, tuple[float, float]]) -> Iterable[str]:
-    """Black for the first side and white for the second, with a dot on the last move."""
-    for side, colour in ((Side.FIRST, "#1b1b1b"), (Side.SECOND, "#fafafa")):
-        yield f'<g fill="{colour}" stroke="#111">'
-        for cell in board.cells(side):
-            x, y = centres[cell]
+def svg_pieces(
+    board: BaseBoard,
+    centres: Mapping[Move, tuple[float, float]],
+    colours: tuple[str, str] = ("#1b1b1b", "#fafafa"),
+) -> Iterable[str]:
+    """The pieces on the cells that have a centre, with a dot on the last move."""
+    for side in Side:
+        yield f'<g fill="{colours[side]}" stroke="#111">'
+        for x, y in (centres[cell] for cell in board.cells(side) if cell in centres):
             yield f'<circle cx="{x:g}" cy="{y:g}" r="{UNIT * 0.4:g}"/>'
         yield "</g>"
-    placed = [move for move in board.moves if move != PASS]
-    if placed:
-        x, y = centres[placed[-1]]
+    if (last := board._last_cell()) in centres:
+        x, y = centres[last]
         yield f'<circle cx="{x:g}" cy="{y:g}" r="{UNIT * 0.11:g}" fill="#e4572e"/>'
 
 

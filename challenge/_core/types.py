@@ -4,9 +4,14 @@ from __future__ import annotations
 
 import enum
 from dataclasses import dataclass
-from typing import Final
+from typing import Any, Final, TypeAlias
 
 Move = tuple[int, int]
+"""A cell as (row, col), which in most games is also a move."""
+AnyMove: TypeAlias = Any
+"""A move of whichever game: a Move, or a column. Code for all games passes it on unopened."""
+Size = int | tuple[int, ...]
+"""The side of a square board, or several numbers such as (cols, rows, connect)."""
 
 PASS: Final[Move] = (-1, -1)
 MEGABYTE: Final = 1_048_576
@@ -44,10 +49,10 @@ class Solution:
     __module__ = "challenge"
 
     score: int
-    move: Move | None
+    move: AnyMove | None
     """A move that reaches the score; None when the game is over."""
     nodes: int
-    line: tuple[Move, ...] = ()
+    line: tuple[AnyMove, ...] = ()
     """Best play for both sides from `move` on, as far as the game's solver gives it."""
 
 
@@ -60,4 +65,4 @@ class SolveProgress:
     nodes: int
     lower: int
     upper: int
-    move: Move | None
+    move: AnyMove | None
