@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import copyreg
+import functools
 from abc import abstractmethod
 from collections.abc import Iterable
 from typing import TYPE_CHECKING, Any
@@ -43,7 +44,7 @@ class BaseBoard:
     @abstractmethod
     def pop(self) -> AnyMove: ...
     @abstractmethod
-    def _copy(self) -> Self: ...
+    def copy(self) -> Self: ...
     @abstractmethod
     def is_over(self) -> bool: ...
     @abstractmethod
@@ -109,12 +110,21 @@ class BaseBoard:
         board._set_up(first, second, Side(turn))
         return board
 
-    def copy(self) -> Self:
-        """An independent board with the same moves, and with any attributes of a subclass."""
-        board = self._copy()
-        if attributes := self._attributes():
-            board._restore(attributes)
-        return board
+    def __init_subclass__(cls, **options: Any) -> None:
+        """The compiled copy knows only the position, so extend it to a subclass's attributes."""
+        super().__init_subclass__(**options)
+        has_attributes = cls.__dictoffset__ or vars(cls).get("__slots__")
+        if has_attributes:
+            inner_copy = cls.copy
+
+            @functools.wraps(inner_copy)
+            def copy(self: Self, *arguments: Any, **keywords: Any) -> Self:
+                board = inner_copy(self, *arguments, **keywords)
+                # What the subclass's own copy has set stays as it is.
+                board._restore(self._attributes() | board._attributes())
+                return board
+
+            cls.copy = copy  # type: ignore[method-assign]
 
     def root(self) -> Self:
         """A copy of the board as it was before its first move."""
