@@ -32,6 +32,7 @@ cdef long clamped(object number) except? -1
 cdef Effort effort_from(object seconds, object nodes) except *
 cdef uint64_t seed_from(object seed) except? 0
 cdef uint64_t count_from(object count, str name) except? 0
+cdef int run_call(Answer answer, Call *call, object storage, object storage_size) except? -100
 cdef tuple call_entry(
     Answer answer, Strategy strategy, str sizes, object size, object opp_row, object opp_col,
     object storage, object storage_size, bint new_game, bint play_first,

@@ -6,7 +6,7 @@ cimport cython
 from cpython.buffer cimport PyBUF_ANY_CONTIGUOUS, PyBUF_FORMAT, PyBuffer_Release, PyObject_GetBuffer
 from cpython.exc cimport PyErr_CheckSignals
 from cpython.long cimport PyLong_AsLongAndOverflow
-from cpython.number cimport PyNumber_Index
+from cpython.number cimport PyIndex_Check, PyNumber_Index
 from libc.limits cimport LONG_MAX, LONG_MIN
 from libc.stdint cimport uint8_t, uint16_t
 from libc.string cimport memcpy, strchr
@@ -169,19 +169,12 @@ cdef object storage_error(int status):
     return StorageError(f"storageSize must be at least {MEGABYTE}")
 
 
-cdef tuple call_entry(
-    Answer answer, Strategy strategy, str sizes, object size, object opp_row, object opp_col,
-    object storage, object storage_size, bint new_game, bint play_first,
-):
-    """The Python form of a prototype. `sizes` says in words which board sizes it plays."""
+cdef int run_call(Answer answer, Call *call, object storage, object storage_size) except? -100:
+    """Answer a call in a Python buffer: a cell, ILLEGAL_MOVE or ERROR_BOARD_SIZE, or it raises."""
     cdef Watcher watcher = Watcher.__new__(Watcher)
-    cdef Call call = Call(
-        strategy, clamped(size), clamped(opp_row), clamped(opp_col),
-        NULL, clamped(storage_size), new_game, play_first, &watcher.watch,
-    )
+    call.storage_size, call.watch = clamped(storage_size), &watcher.watch
     cdef Lease lease = Lease.__new__(Lease, storage)
     cdef Header before
-    cdef long row = 0, col = 0
     cdef int result
     try:
         if call.storage_size > <long>lease.size:
@@ -191,7 +184,7 @@ cdef tuple call_entry(
         call.storage = lease.start
         memcpy(&before, lease.start, sizeof(Header))
         with nogil:
-            result = answer(&call)
+            result = answer(call)
         try:
             PyErr_CheckSignals()
         except BaseException:
@@ -201,10 +194,25 @@ cdef tuple call_entry(
     finally:
         lease.release()
     watcher.reraise()
+    if result < ILLEGAL_MOVE and result != ERROR_BOARD_SIZE:
+        raise storage_error(result)
+    return result
+
+
+cdef tuple call_entry(
+    Answer answer, Strategy strategy, str sizes, object size, object opp_row, object opp_col,
+    object storage, object storage_size, bint new_game, bint play_first,
+):
+    """The Python form of a prototype. `sizes` says in words which board sizes it plays."""
+    cdef long length = clamped(size)
+    cdef Call call = Call(
+        strategy, length, length, 0, clamped(opp_row), clamped(opp_col),
+        NULL, 0, new_game, play_first, NULL,
+    )
+    cdef int result = run_call(answer, &call, storage, storage_size)
+    cdef long row = 0, col = 0
     if result == ERROR_BOARD_SIZE:
         raise ValueError(f"boardSize must be {sizes}, not {size}")
-    if result < ILLEGAL_MOVE:
-        raise storage_error(result)
     return <bint>turn_answer(result, &row, &col), row, col
 
 
@@ -234,8 +242,10 @@ def rewrite_moves(privStorage, tuple moves not None):
     cdef Lease lease = Lease(privStorage)
     with lease:
         memcpy(&header, lease.start, sizeof(Header))
-        for index, (row, col) in enumerate(moves):
-            cell = <uint16_t>cell_from_move(clamped(row), clamped(col), header.record.rows)
+        for index, move in enumerate(moves):
+            # A move that is just a column is stored as the cell of row 0.
+            row, col = (0, move) if PyIndex_Check(move) else move
+            cell = <uint16_t>cell_from_move(clamped(row), clamped(col), header.record.cols)
             memcpy(<uint8_t *>lease.start + MOVES_OFFSET + 2 * index, &cell, 2)
         header.record.move_count = len(moves)
         header.record.checksum = record_checksum(&header.record, <uint8_t *>lease.start)

@@ -1,7 +1,8 @@
 # The body of a prototype: recover the game from privStorage, check the opponent's move, answer it.
 #
-# A game's _entry.pxd includes this once it has defined GAME_ID, SNAPSHOT_LAYOUT and is_entry_size,
-# and has cimported its Position, the position_ functions and the three ways to choose a move.
+# A game's _entry.pxd includes this once it has defined GAME_ID, SNAPSHOT_LAYOUT, is_entry_size and
+# size_of, and has cimported its Position, the position_ functions and the three ways to choose a
+# move. size_of gives a Call's size in the form that those functions take.
 
 from challenge._core.cell cimport PASS_CELL, cell_from_move
 from challenge._core.status cimport (
@@ -14,15 +15,17 @@ from challenge._core.turn cimport (
 )
 
 
-cdef inline bint recover_position(Position *position, const Turn *turn) noexcept nogil:
+cdef inline bint recover_position(
+    Position *position, const Turn *turn, const Call *call
+) noexcept nogil:
     """From the snapshot if it is good, else by replaying the moves. False if they are illegal."""
-    cdef int size = turn.header.record.rows, index
+    cdef int index
     if (turn.header.record.move_count
             and snapshot_load(turn.storage, turn.header.record.checksum + SNAPSHOT_LAYOUT,
-                              position, position_bytes(size))
-            and position_is_sound(position, size)):
+                              position, position_bytes(size_of(call)))
+            and position_is_sound(position, size_of(call))):
         return True
-    position_start(position, size)
+    position_start(position, size_of(call))
     for index in range(turn.header.record.move_count):
         if not position_try(position, turn_past_move(turn, index)):
             return False
@@ -47,15 +50,15 @@ cdef inline int answer_call(const Call *call) noexcept nogil:
     cdef Position position
     cdef bint opens = call.new_game and call.play_first
     cdef int status, theirs, mine
-    if not is_entry_size(call.size):
+    if not is_entry_size(size_of(call)):
         return ERROR_BOARD_SIZE
     status = turn_open(&turn, <GameId>GAME_ID, call)
     if status != STATUS_OK:
         return status
-    if not recover_position(&position, &turn):
+    if not recover_position(&position, &turn, call):
         return ERROR_DAMAGED_STORAGE
 
-    theirs = cell_from_move(call.opp_row, call.opp_col, position.size)
+    theirs = cell_from_move(call.opp_row, call.opp_col, <int>call.cols)
     if not (theirs == PASS_CELL if opens else position_try(&position, theirs)):
         return ILLEGAL_MOVE
     if theirs == PASS_CELL and position_is_over(&position):
@@ -72,5 +75,5 @@ cdef inline int answer_call(const Call *call) noexcept nogil:
     turn_record(&turn, mine)
     turn_close(&turn)
     snapshot_store(turn.storage, turn.header.record.checksum + SNAPSHOT_LAYOUT,
-                   &position, position_bytes(position.size))
+                   &position, position_bytes(size_of(call)))
     return mine

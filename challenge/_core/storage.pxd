@@ -43,7 +43,7 @@ cdef struct Record:
     uint8_t game            # a GameId, or 0 before the first game
     uint8_t side            # 0 if the entry moves first
     uint8_t rows, cols
-    uint16_t variant        # 0; for games that need a third number
+    uint16_t variant        # Connect Four's number in a row; else 0
     uint16_t move_count
     uint64_t spent          # microseconds, counted only when Settings has a limit on them
     uint64_t checksum       # of the fields above and the moves

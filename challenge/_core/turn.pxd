@@ -34,7 +34,7 @@ cdef enum Strategy:
 # A prototype's arguments, and who is to answer them.
 cdef struct Call:
     Strategy strategy
-    long size
+    long rows, cols, variant   # as in Record
     long opp_row, opp_col
     void *storage
     long storage_size
@@ -76,7 +76,7 @@ cdef inline uint64_t record_checksum(const Record *record, const uint8_t *storag
 
 
 cdef inline int turn_open(Turn *turn, GameId game, const Call *call) noexcept nogil:
-    """Returns a Status. The game has checked call.size already."""
+    """Returns a Status. The game has checked the size already."""
     cdef Record *record = &turn.header.record
     cdef uint8_t side = not call.play_first
     cdef int status
@@ -93,13 +93,15 @@ cdef inline int turn_open(Turn *turn, GameId game, const Call *call) noexcept no
     if call.new_game:
         memset(record, 0, sizeof(Record))
         record.game, record.side = game, side
-        record.rows = record.cols = <uint8_t>call.size
+        record.rows, record.cols = <uint8_t>call.rows, <uint8_t>call.cols
+        record.variant = <uint16_t>call.variant
     elif record.game == 0:
         return ERROR_OTHER_GAME
     elif (record.move_count > MAX_MOVES - 2
           or record.checksum != record_checksum(record, turn.storage)):
         return ERROR_DAMAGED_STORAGE
-    elif record.game != game or record.side != side or record.rows != call.size:
+    elif (record.game != game or record.side != side or record.rows != call.rows
+          or record.cols != call.cols or record.variant != call.variant):
         return ERROR_OTHER_GAME
 
     budget_start(&turn.budget, call.watch)

@@ -21,7 +21,7 @@ cdef inline bint is_entry_size(long size) noexcept nogil:
     return 8 <= size <= MAX_SIZE
 
 
-include "../_core/entry.pxi"
+include "../_core/square_entry.pxi"
 
 
 cdef inline Boolean hex_entry(
@@ -29,6 +29,7 @@ cdef inline Boolean hex_entry(
     void *privStorage, Boolean newGame, Boolean playFirst,
 ) noexcept nogil:
     cdef Call call = Call(
-        STRATEGY_ENGINE, boardSize, oppRow, oppCol, privStorage, MEGABYTE, newGame, playFirst, NULL,
+        STRATEGY_ENGINE, boardSize, boardSize, 0, oppRow, oppCol, privStorage, MEGABYTE, newGame,
+        playFirst, NULL,
     )
     return turn_answer(answer_call(&call), moveRow, moveCol)

@@ -22,7 +22,7 @@ cdef inline bint is_entry_size(long size) noexcept nogil:
     return 8 <= size <= MAX_SIZE and size % 2 == 0
 
 
-include "../_core/entry.pxi"
+include "../_core/square_entry.pxi"
 
 
 cdef inline Boolean othello_entry(
@@ -30,7 +30,7 @@ cdef inline Boolean othello_entry(
     void *privStorage, long storageSize, Boolean newGame, Boolean playBlack,
 ) noexcept nogil:
     cdef Call call = Call(
-        STRATEGY_ENGINE, boardSize, oppRow, oppCol, privStorage, storageSize, newGame, playBlack,
-        NULL,
+        STRATEGY_ENGINE, boardSize, boardSize, 0, oppRow, oppCol, privStorage, storageSize, newGame,
+        playBlack, NULL,
     )
     return turn_answer(answer_call(&call), moveRow, moveCol)
