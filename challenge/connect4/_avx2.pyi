@@ -1,0 +1,1 @@
+from challenge.connect4._portable import *  # noqa: F403

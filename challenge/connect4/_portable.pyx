@@ -1,0 +1,3 @@
+"""The Connect Four kernel for any processor."""
+
+include "_kernel.pxi"
