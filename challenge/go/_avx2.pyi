@@ -1,0 +1,1 @@
+from challenge.go._portable import *  # noqa: F403

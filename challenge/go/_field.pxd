@@ -1,0 +1,268 @@
+# The board on which playouts run: a position with its chains and their exact liberties.
+#
+# A chain is named by one of its stones, and its liberties are a set of bits. Placing a stone then
+# changes one bit for each neighbour, whatever the size of the board, and joining two chains is an
+# OR. Empty points and the margin belong to chain 0, which soaks up those changes, so that most of
+# a move needs no branch. A Field knows simple ko only, and cannot take a move back: copy it.
+#
+# Its links are trusted, so it lives on the stack and never in the storage.
+
+from libc.stdint cimport uint8_t, uint16_t, uint64_t
+from libc.string cimport memcpy, memset
+
+from challenge._core.bits cimport bit, bits_count, bits_first
+from challenge.go._plane cimport (
+    MAX_SPOTS, NO_SPOT, PLANE_WORDS, Grid, Plane, grid_spots, plane_has, spot_across, spot_beside,
+)
+from challenge.go._rules cimport (
+    BLACK, EDGE, EMPTY, WHITE, Game, Position, position_colour, position_margin, position_toggle,
+)
+
+
+cdef struct Point:
+    uint16_t colour
+    uint16_t chain
+    uint16_t link        # a stone's: the next round its chain; an empty point's: where in empties
+    uint16_t size        # these two only at the stone that names a chain
+    uint16_t liberties
+    uint16_t spare[3]
+
+
+cdef struct Field:
+    Grid grid
+    int turn
+    int ko
+    int passes
+    int recent[2]        # the last move and the one before it
+    int captured         # by the last move; these points are the last of `empties`
+    int surplus          # black stones less white stones
+    int empty_count
+    uint16_t empties[MAX_SPOTS]
+    Point at[MAX_SPOTS]
+    uint64_t liberty_bits[PLANE_WORDS][MAX_SPOTS]   # by word, then by chain
+
+
+cdef inline void field_copy(Field *copy, const Field *field) noexcept nogil:
+    """Only what this size of board uses."""
+    cdef size_t spots = grid_spots(&field.grid)
+    cdef int word
+    memcpy(copy, field, <const char *>&field.empties[field.empty_count] - <const char *>field)
+    memcpy(copy.at, field.at, spots * sizeof(Point))
+    for word in range(field.grid.words):
+        memcpy(copy.liberty_bits[word], field.liberty_bits[word], spots * 8)
+
+
+cdef inline int field_liberties(const Field *field, int spot) noexcept nogil:
+    """Of the chain of the stone at this spot."""
+    return field.at[field.at[spot].chain].liberties
+
+
+cdef inline void chain_liberties(const Field *field, int chain, Plane *liberties) noexcept nogil:
+    cdef int word
+    for word in range(field.grid.words):
+        liberties.words[word] = field.liberty_bits[word][chain]
+
+
+cdef inline int chain_first_liberty(const Field *field, int chain) noexcept nogil:
+    cdef int word, spot = NO_SPOT
+    cdef uint64_t bits
+    for word in range(field.grid.words):
+        bits = field.liberty_bits[word][chain]
+        spot = 64 * word + bits_first(bits | bit(63)) if bits else spot
+    return spot
+
+
+cdef inline void chain_gain(Field *field, int chain, int spot, uint64_t is_free) noexcept nogil:
+    """Make the spot a liberty if `is_free` is 1."""
+    cdef uint64_t *bits = &field.liberty_bits[spot >> 6][chain]
+    field.at[chain].liberties += is_free & ~(bits[0] >> (spot & 63))
+    bits[0] |= is_free << (spot & 63)
+
+
+cdef inline void chain_lose(Field *field, int chain, int spot) noexcept nogil:
+    cdef uint64_t *bits = &field.liberty_bits[spot >> 6][chain]
+    field.at[chain].liberties -= bits[0] >> (spot & 63) & 1
+    bits[0] &= ~bit(spot & 63)
+
+
+cdef inline int chains_join(Field *field, int kept, int other) noexcept nogil:
+    """Returns the name of the whole, which is the larger one's."""
+    cdef int liberties = 0, word, stone
+    if field.at[kept].size < field.at[other].size:
+        kept, other = other, kept
+    for word in range(field.grid.words):
+        field.liberty_bits[word][kept] |= field.liberty_bits[word][other]
+        liberties += bits_count(field.liberty_bits[word][kept])
+    field.at[kept].liberties = liberties
+    field.at[kept].size += field.at[other].size
+    stone = other
+    while True:
+        field.at[stone].chain = kept
+        stone = field.at[stone].link
+        if stone == other:
+            break
+    field.at[kept].link, field.at[other].link = field.at[other].link, field.at[kept].link
+    return kept
+
+
+cdef inline void field_vacate(Field *field, int spot) noexcept nogil:
+    field.at[spot].colour, field.at[spot].chain = EMPTY, 0
+    field.at[spot].link = field.empty_count
+    field.empties[field.empty_count] = spot
+    field.empty_count += 1
+
+
+cdef inline void chain_remove(Field *field, int chain) noexcept nogil:
+    cdef int stone = chain, following, direction
+    while True:
+        following = field.at[stone].link
+        field_vacate(field, stone)
+        for direction in range(4):
+            chain_gain(field, field.at[spot_beside(&field.grid, stone, direction)].chain, stone, 1)
+        stone = following
+        if stone == chain:
+            break
+
+
+cdef inline void field_shelve(Field *field, int index, int last) noexcept nogil:
+    """Swap two of the empty points."""
+    cdef int spot = field.empties[index], other = field.empties[last]
+    field.empties[index], field.empties[last] = other, spot
+    field.at[other].link, field.at[spot].link = index, last
+
+
+cdef inline bint field_put(Field *field, int spot, int side) noexcept nogil:
+    """Add a stone, and capture nothing. True if it leaves a chain beside it without a liberty."""
+    cdef int chain = spot, direction, near, word
+    cdef bint joins_more = False, smothers = False
+    cdef Point *point
+    field.empty_count -= 1
+    field_shelve(field, field.at[spot].link, field.empty_count)
+    field.surplus += 1 - 2 * side
+    for direction in range(4):
+        point = &field.at[spot_beside(&field.grid, spot, direction)]
+        chain = point.chain if point.colour == side else chain
+    for word in range(field.grid.words):
+        field.liberty_bits[word][spot] = 0
+    point = &field.at[spot]
+    point.colour, point.chain, point.link, point.size, point.liberties = side, chain, spot, 0, 0
+    point.link = field.at[chain].link
+    field.at[chain].link = spot
+    field.at[chain].size += 1
+    for direction in range(4):
+        near = spot_beside(&field.grid, spot, direction)
+        point = &field.at[near]
+        chain_gain(field, chain, near, point.colour == EMPTY)
+        chain_lose(field, point.chain, spot)
+        joins_more |= (point.colour == side) & (point.chain != chain)
+        smothers |= (point.colour == 1 - side) & (field.at[point.chain].liberties == 0)
+    if joins_more:
+        for direction in range(4):
+            point = &field.at[spot_beside(&field.grid, spot, direction)]
+            if (point.colour == side) & (point.chain != chain):
+                chain = chains_join(field, chain, point.chain)
+    return smothers
+
+
+cdef inline void field_play(Field *field, int spot) noexcept nogil:
+    """A legal move, or a pass."""
+    cdef int side = field.turn, direction, chain
+    cdef const Point *point
+    field.turn, field.ko, field.captured = 1 - side, NO_SPOT, 0
+    field.recent[0], field.recent[1] = spot, field.recent[0]
+    if spot == NO_SPOT:
+        field.passes += 1
+        return
+    field.passes = 0
+    if not field_put(field, spot, side):
+        return
+    for direction in range(4):
+        point = &field.at[spot_beside(&field.grid, spot, direction)]
+        if (point.colour == 1 - side) & (field.at[point.chain].liberties == 0):
+            field.captured += field.at[point.chain].size
+            chain_remove(field, point.chain)
+    field.surplus += (1 - 2 * side) * field.captured
+    chain = field.at[spot].chain
+    if (field.captured == 1) & (field.at[chain].size == 1) & (field.at[chain].liberties == 1):
+        field.ko = field.empties[field.empty_count - 1]
+
+
+cdef inline void field_start(Field *field, const Game *game) noexcept nogil:
+    cdef int spots = grid_spots(&game.grid), spot, word, colour
+    field.grid = game.grid
+    field.turn, field.ko, field.passes = game.position.turn, game.position.ko, game.position.passes
+    field.recent[0], field.recent[1] = game.recent[0], game.recent[1]
+    field.captured = field.surplus = field.empty_count = 0
+    memset(field.at, 0, spots * sizeof(Point))
+    for word in range(game.grid.words):
+        memset(field.liberty_bits[word], 0, spots * 8)
+    for spot in range(spots):
+        field.at[spot].colour = EDGE
+        if plane_has(&game.grid.points, spot):
+            field_vacate(field, spot)
+    for spot in range(spots):
+        colour = position_colour(&game.position, spot)
+        if colour != EMPTY:
+            field_put(field, spot, colour)
+
+
+cdef inline int field_around(const Field *field, int spot) noexcept nogil:
+    """A bit for each colour among the four neighbours."""
+    cdef int colours = 0, direction
+    for direction in range(4):
+        colours |= 1 << field.at[spot_beside(&field.grid, spot, direction)].colour
+    return colours
+
+
+cdef inline bint field_is_legal(const Field *field, int spot) noexcept nogil:
+    """For an empty point."""
+    cdef bint breathes = False
+    cdef const Point *point
+    cdef int direction
+    for direction in range(4):
+        point = &field.at[spot_beside(&field.grid, spot, direction)]
+        breathes |= (point.colour == EMPTY) | (point.colour < EMPTY) & (
+            (point.colour == field.turn) != (field.at[point.chain].liberties == 1)
+        )
+    return breathes & (spot != field.ko)
+
+
+cdef inline bint field_is_eye(const Field *field, int spot) noexcept nogil:
+    """Whether the mover is all round an empty point, and the diagonals do not make it false."""
+    cdef int foes = 0, on_edge = 0, corner, colour
+    if field_around(field, spot) & ~(1 << field.turn | 1 << EDGE):
+        return False
+    for corner in range(4):
+        colour = field.at[spot_across(&field.grid, spot, corner)].colour
+        foes += colour == 1 - field.turn
+        on_edge |= colour == EDGE
+    return foes + on_edge < 2
+
+
+cdef inline int field_owner(const Field *field, int spot) noexcept nogil:
+    """Who has a point once the board is played out, when neighbours tell. EMPTY for nobody."""
+    cdef int colours
+    if field.at[spot].colour != EMPTY:
+        return field.at[spot].colour
+    colours = field_around(field, spot) & (1 << BLACK | 1 << WHITE)
+    return BLACK if colours == 1 << BLACK else WHITE if colours == 1 << WHITE else EMPTY
+
+
+cdef inline int field_margin(const Field *field) noexcept nogil:
+    """Black's area less White's, on a board that is played out."""
+    cdef int margin = field.surplus, index, colours
+    for index in range(field.empty_count):
+        colours = field_around(field, field.empties[index])
+        margin += (colours >> BLACK & 1) - (colours >> WHITE & 1)
+    return margin
+
+
+cdef inline int field_exact_margin(const Field *field) noexcept nogil:
+    """The same on any board, by the rules themselves."""
+    cdef Position position
+    cdef int spot
+    memset(&position, 0, sizeof(Position))
+    for spot in range(grid_spots(&field.grid)):
+        if field.at[spot].colour < EMPTY:
+            position_toggle(&position, field.at[spot].colour, spot)
+    return position_margin(&position, &field.grid)

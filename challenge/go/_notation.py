@@ -1,0 +1,57 @@
+"""Points as Go players and GTP write them: A1 is bottom left, and no column is called I."""
+
+import operator
+import re
+
+from challenge._core.types import PASS, Move
+
+COLUMNS = "ABCDEFGHJKLMNOPQRST"
+_POINT = re.compile(r"([A-Z])\s*([0-9]{1,3})")
+
+
+def format_move(move: Move, size: int = 19) -> str:
+    """The name of a move on a board of this size: `D4` for (15, 3) on 19x19, and `pass`."""
+    row, col = move
+    if (row, col) == PASS:
+        return "pass"
+    if not (0 <= row < size and 0 <= col < size <= len(COLUMNS)):
+        raise ValueError(f"{move} is not a point of a {size}x{size} Go board")
+    return f"{COLUMNS[col]}{size - row}"
+
+
+def parse_move(text: str, size: int = 19) -> Move:
+    """The move with this name, in either case, on a board of this size."""
+    name = text.strip().upper()
+    if name == "PASS":
+        return PASS
+    match = _POINT.fullmatch(name)
+    if not match:
+        raise ValueError(f"{text!r} is not a move: write a column and a row, such as D4")
+    if match[1] == "I":
+        raise ValueError(f"{text!r} is not a move: Go boards have no column I")
+    row, col = size - int(match[2]), COLUMNS.find(match[1])
+    if not (0 <= row < size and 0 <= col < size):
+        raise ValueError(f"{name} is off the {size}x{size} board")
+    return row, col
+
+
+def most_handicap(size: int) -> int:
+    """How many stones have fixed places on a board of this size."""
+    if size < 7:
+        return 0
+    return 9 if size % 2 and size > 7 else 4
+
+
+def handicap_points(size: int, count: int) -> list[Move]:
+    """Where Black's handicap stones go, as GTP fixes them, in reading order."""
+    most = most_handicap(size)
+    if not most:
+        raise ValueError(f"a {size}x{size} board has no fixed handicap")
+    if not 2 <= operator.index(count) <= most:
+        raise ValueError(f"a fixed handicap on {size}x{size} has 2 to {most} stones, not {count}")
+    near = 3 if size > 11 else 2
+    middle, far = size // 2, size - 1 - near
+    corners = [(far, near), (near, far), (near, near), (far, far)]
+    sides = [(middle, near), (middle, far), (far, middle), (near, middle)]
+    centre = [(middle, middle)] if count > 4 and count % 2 else []
+    return sorted((corners + sides)[: count - len(centre)] + centre)

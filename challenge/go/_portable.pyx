@@ -1,0 +1,3 @@
+"""The Go kernel for any processor."""
+
+include "_kernel.pxi"

@@ -1,0 +1,162 @@
+# Chooses the engine's move: a pass if the game is settled, and else the tree search's favourite.
+#
+# The rules count every stone on the board as alive, so the engine captures the dead ones first.
+
+from libc.stdint cimport uint64_t
+from libc.string cimport memset
+
+from challenge._core.budget cimport Budget, Effort, budget_elapsed, budget_limit, budget_spend
+from challenge._core.random cimport Random
+from challenge._core.storage cimport GAME_GO, Workspace, checksum_of, workspace_open, workspace_tag
+from challenge.go._field cimport Field, field_start
+from challenge.go._patterns cimport Patterns, patterns_make
+from challenge.go._plane cimport NO_SPOT, Plane, plane_count, plane_fringe, plane_has
+from challenge.go._policy cimport Lore
+from challenge.go._rules cimport Game, game_lead, position_areas, position_empties
+from challenge.go._survey cimport (
+    SURE_PERCENT, Survey, survey_dead, survey_gives, survey_is_settled, survey_take,
+)
+from challenge.go._tree cimport (
+    WIN, Edge, Tree, tree_favourite, tree_lead, tree_start, tree_visit,
+)
+
+
+cdef enum:
+    WORKSPACE_LAYOUT = 1      # raise it when Memory or a Node changes
+    DEFAULT_PLAYOUTS = 10000  # for a move on 9x9 or less
+    PLAYOUT_POINTS = 720000   # on larger boards: playouts times points
+    CLOCK_INTERVAL = 4
+    SURVEY_PLAYOUTS = 256
+    LEAST_SURVEY = 12         # fewer playouts than this settle nothing
+    SCORING_PLAYOUTS = 1000
+    SAFE_PERCENT = 90
+    TIDYING_BONUS = 8000
+
+
+# The start of the workspace. The rest of it is the tree.
+cdef struct Memory:
+    uint64_t checksum         # of the patterns
+    Lore lore
+
+
+cdef inline Effort plan_effort(
+    const Game *game, uint64_t nodes, uint64_t microseconds_left
+) noexcept nogil:
+    """A move's share of the game's effort."""
+    cdef int size = game.grid.size
+    cdef Plane empties
+    if microseconds_left:
+        position_empties(&game.position, &game.grid, &empties)
+        return Effort(nodes, 1 + microseconds_left // (plane_count(&empties, &game.grid) // 4 + 4))
+    if nodes:
+        return Effort(nodes, 0)
+    return Effort(DEFAULT_PLAYOUTS if size <= 9 else PLAYOUT_POINTS // (size * size), 0)
+
+
+cdef inline uint64_t playouts_left(Budget *budget) noexcept nogil:
+    """Of a budget that has not stopped, at the pace so far."""
+    cdef uint64_t left = <uint64_t>1 << 62, spent
+    if budget.limit.microseconds:
+        spent = min(<uint64_t>budget_elapsed(budget) + 1, budget.limit.microseconds)
+        left = (16 * (budget.limit.microseconds - spent) // spent + 1) * budget.progress.nodes // 16
+    return min(left, budget.limit.nodes - budget.progress.nodes) if budget.limit.nodes else left
+
+
+cdef inline void grow_tree(Tree *tree, Budget *budget, int haste) noexcept nogil:
+    """Until the budget is spent, or the favourite's lead times `haste` is more than is left."""
+    while tree.root.count > 1 and not budget.stopped:
+        tree_visit(tree)
+        if (not budget_spend(budget, 1) and budget.progress.nodes % 64 == 0
+                and <uint64_t>(tree_lead(tree) * haste) > playouts_left(budget)):
+            break
+
+
+cdef inline int survey_length(const Game *game, const Tree *tree, Effort effort) noexcept nogil:
+    """How many playouts to spend on whether to pass. None while the board is open."""
+    cdef uint64_t points = game.grid.size * game.grid.size, length = SURVEY_PLAYOUTS
+    if not game.position.passes and <uint64_t>(4 * tree.field.empty_count) > 3 * points:
+        return 0
+    if effort.nodes:
+        length = min(length, effort.nodes // 2, max(effort.nodes // 16, <uint64_t>LEAST_SURVEY))
+    if effort.microseconds:   # a playout takes well under a microsecond for each point
+        length = min(length, effort.microseconds // (2 * points))
+    return <int>length if length >= LEAST_SURVEY else 0
+
+
+cdef inline bint favour_tidying(Tree *tree, const Game *game, const Survey *survey) noexcept nogil:
+    """Steer the root to the liberties of the opponent's dead stones. False if there are none."""
+    cdef Plane dead, beside
+    cdef Edge *edge
+    cdef int word, index
+    survey_dead(survey, &tree.field, &dead)
+    for word in range(game.grid.words):
+        dead.words[word] &= game.position.stones[1 - game.position.turn].words[word]
+    if not plane_count(&dead, &game.grid):
+        return False
+    for word in range(game.grid.words):
+        beside.words[word] = plane_fringe(&dead, &game.grid, word)
+    for index in range(<int>tree.root.count):
+        edge = &tree.root.edges[index]
+        if edge.spot == NO_SPOT:
+            edge[0] = Edge(NO_SPOT, -TIDYING_BONUS, 0, 1, 0, 0)
+        elif survey.wins == survey.playouts or not survey.wins:
+            edge.bonus = TIDYING_BONUS * plane_has(&beside, edge.spot)
+    return True
+
+
+cdef inline int choose_spot(
+    Tree *tree, const Game *game, Effort effort, Budget *budget
+) noexcept nogil:
+    cdef int lead = game_lead(game) * (1 - 2 * game.position.turn), haste = 1
+    cdef bint pass_wins = game.position.passes and lead > 0, is_won, is_lost, must_tidy
+    cdef const Edge *best
+    cdef Survey survey
+    survey_take(&survey, &tree.field, game.half_komi, survey_length(game, tree, effort), tree.lore,
+                tree.random, budget)
+    if survey.playouts >= LEAST_SURVEY:
+        is_won = 100 * survey.wins >= SAFE_PERCENT * survey.playouts
+        is_lost = 100 * survey.wins <= (100 - SAFE_PERCENT) * survey.playouts
+        must_tidy = favour_tidying(tree, game, &survey)
+        if pass_wins and not (must_tidy and is_won):
+            return NO_SPOT
+        if (is_lost or is_won and lead > 0) and survey_is_settled(&survey, game):
+            return NO_SPOT
+        if survey.playouts >= 8 * LEAST_SURVEY and survey.wins % survey.playouts == 0:
+            haste = 16
+    grow_tree(tree, budget, haste)
+    best = tree_favourite(tree)
+    if pass_wins and <uint64_t>100 * best.reward < <uint64_t>SURE_PERCENT * WIN * best.tries:
+        return NO_SPOT
+    return best.spot
+
+
+cdef inline int engine_move(
+    const Game *game, void *storage, size_t storage_size, Effort effort, Budget *budget,
+    Random *random,
+) noexcept nogil:
+    """A spot, in a game that is not over."""
+    cdef Workspace workspace = workspace_open(
+        storage, storage_size, workspace_tag(GAME_GO, WORKSPACE_LAYOUT, 0, game.grid.size)
+    )
+    cdef Memory *memory = <Memory *>workspace.start
+    cdef Tree tree
+    budget_limit(budget, effort, CLOCK_INTERVAL)
+    if memory.checksum != checksum_of(&memory.lore.patterns, sizeof(Patterns) // 2, 0):
+        patterns_make(&memory.lore.patterns)
+        memory.checksum = checksum_of(&memory.lore.patterns, sizeof(Patterns) // 2, 0)
+    tree_start(&tree, game, &memory.lore, memory + 1, workspace.size - sizeof(Memory), random)
+    return choose_spot(&tree, game, effort, budget)
+
+
+cdef inline void find_dead_stones(
+    const Game *game, Plane *dead, Budget *budget, Random *random
+) noexcept nogil:
+    cdef Lore lore
+    cdef Field field
+    cdef Survey survey
+    memset(&lore, 0, sizeof(Lore))
+    patterns_make(&lore.patterns)
+    field_start(&field, game)
+    budget_limit(budget, Effort(0, 0), 64)
+    survey_take(&survey, &field, game.half_komi, SCORING_PLAYOUTS, &lore, random, budget)
+    survey_dead(&survey, &field, dead)
