@@ -7,7 +7,7 @@ from dataclasses import dataclass
 
 from challenge._core.board import BaseBoard
 from challenge._core.game import Game
-from challenge._core.types import MEGABYTE, Move
+from challenge._core.types import MEGABYTE, PASS, AnyMove
 
 
 @dataclass(frozen=True)
@@ -46,12 +46,14 @@ class Opponent:
         """Start afresh, so that a game does not depend on the ones before it."""
         self._storage = bytearray(MEGABYTE)
 
-    def choose(self, board: BaseBoard, level: Level | None = None) -> Move:
+    def choose(self, board: BaseBoard, level: Level | None = None) -> AnyMove:
         level = level or self.level
-        if level.slips:
-            dice = random.Random(f"{self.seed} {board.moves}")
-            if dice.random() < level.slips:
-                return dice.choice(board.legal_moves())
-        return self.game.best_move(
+        move = self.game.best_move(
             board, nodes=level.nodes, seconds=level.seconds, seed=self.seed, storage=self._storage
         )
+        # A slip neither passes nor drags out a game that the engine would end.
+        if level.slips and move != PASS:
+            dice = random.Random(f"{self.seed} {board.moves}")
+            if dice.random() < level.slips:
+                return dice.choice([each for each in board.legal_moves() if each != PASS])
+        return move

@@ -5,10 +5,36 @@ from pathlib import Path
 
 import pytest
 
-from challenge import MEGABYTE, PASS, configure
+from challenge import MEGABYTE, configure
 
 ROOT = Path(__file__).parent.parent
 SHARED = ROOT.parent / "shared"
+
+_DROP_SIZES = [
+    *((cols, rows, 4) for cols in (1, 3, 7, 8, 9, 16, 17, 33, 64) for rows in (1, 6, 7, 15, 64)),
+    *((9, 7, connect) for connect in (2, 3, 5, 9)),
+    (64, 64, 6),
+]
+BOARD_SIZES = {
+    "othello": range(4, 65, 2),
+    "hex": range(2, 65),
+    "go": range(2, 20),
+    "connect4": _DROP_SIZES,
+}
+"""Every size of board, or in Connect Four a spread of them."""
+
+
+def board_of(game, side):
+    """The usual start on a square board of this side, or on the game's largest."""
+    return game.new_board(min(side, game.entry_sizes[0][-1]))
+
+
+def size_of(game, side):
+    return board_of(game, side).size
+
+
+def name_of(game, move, size):
+    return game.notation.format_move(move, size)
 
 
 def shared_file(name):
@@ -38,7 +64,7 @@ def new_storage(**settings):
 def ask(game, entry, board, storage):
     """Call an entry as a host would in this position."""
     moves = board.moves
-    last = moves[-1] if moves else PASS
+    last = moves[-1] if moves else game.no_move
     return game.call(entry, board.size, last, storage, len(moves) < 2, board.turn)
 
 
@@ -47,6 +73,6 @@ def play_on(game, board, entries, storages, plies=None):
     while not board.is_over() and plies != 0:
         legal, *move = ask(game, entries[board.turn], board, storages[board.turn])
         assert legal
-        board.push(move)
+        board.push(game.move_from(move))
         plies = plies and plies - 1
     return board

@@ -2,14 +2,30 @@
 
 import argparse
 import re
+from collections.abc import Collection
 
-from challenge._core.types import MEGABYTE
+from challenge._core.sizes import parse_size
+from challenge._core.types import MEGABYTE, Size
+from challenge._games import GAMES
 
 _UNITS = {"": 1, "k": 1024, "m": MEGABYTE, "g": 1024 * MEGABYTE}
 
 
 def byte_count(text: str) -> int:
-    match = re.fullmatch(r"(\d+)\s*([kmg]?)i?b?", text.strip().lower())
+    match = re.fullmatch(r"(\d{1,30})\s*([kmg]?)i?b?", text.strip().lower())
     if not match:
         raise argparse.ArgumentTypeError(f"{text!r} is not a size such as 4194304, 4M or 1G")
     return int(match[1]) * _UNITS[match[2]]
+
+
+def board_size(text: str) -> Size:
+    try:
+        return parse_size(text)
+    except ValueError as error:
+        raise argparse.ArgumentTypeError(str(error)) from None
+
+
+def add_game(parser: argparse.ArgumentParser, names: Collection[str] = GAMES) -> None:
+    parser.add_argument(
+        "game", type=str.lower, choices=names, metavar="GAME", help=", ".join(names)
+    )

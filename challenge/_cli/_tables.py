@@ -11,6 +11,8 @@ from rich import box, progress
 from rich.console import Console
 from rich.table import Table
 
+from challenge._core.sizes import size_text
+from challenge._games import GAMES
 from challenge.arena import Contestant, Standing, Tally, TournamentResult
 
 _FORFEITS_SHOWN = 10
@@ -39,8 +41,8 @@ def progress_bar(title: str) -> Iterator[Callable[[int, int], None]]:
 
 
 def print_tournament(result: TournamentResult) -> None:
-    sizes = ", ".join(map(str, result.sizes))
-    _say(f"{result.game.capitalize()} on size{'s' * (len(result.sizes) > 1)} {sizes}\n", "bold")
+    sizes = ", ".join(map(size_text, result.sizes))
+    _say(f"{GAMES[result.game].title} on size{'s' * (len(result.sizes) > 1)} {sizes}\n", "bold")
     places = _places([standing.score for standing in result.standings])
     _print_table(
         ["#", "Entry", "Score", "Won", "Lost", "Drawn", "Forfeits", "Seconds", "Elo (95%)"],

@@ -6,9 +6,9 @@ import argparse
 import math
 import sys
 
+from challenge._cli._options import add_game, board_size
 from challenge._games import GAMES
 from challenge._gtp import Server, serve
-from challenge._gtp.table import DIALECTS
 from challenge._opponent import LEVELS, Level, Opponent, level_name
 
 
@@ -20,8 +20,8 @@ def add_parser(
         help="serve the engine over GTP",
         description="Serve the engine over GTP 2, on standard input and output.",
     )
-    parser.add_argument("game", choices=DIALECTS, metavar="GAME", help=" or ".join(DIALECTS))
-    parser.add_argument("--size", type=int, metavar="N", help="the size until `boardsize` is sent")
+    add_game(parser)
+    parser.add_argument("--size", type=board_size, help="the size until `boardsize` is sent")
     parser.add_argument("--level", default="hard", help=f"{', '.join(LEVELS)} (default: hard)")
     parser.add_argument("--nodes", type=int, metavar="N", help="the most nodes for a move")
     parser.add_argument("--seconds", type=float, help="the most CPU time for a move")

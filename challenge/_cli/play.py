@@ -6,13 +6,14 @@ import argparse
 import random
 from pathlib import Path
 
+from challenge._cli._options import add_game, board_size
 from challenge._core.board import BaseBoard
 from challenge._core.game import Game
 from challenge._core.types import Side
 from challenge._games import GAMES
 from challenge._opponent import LEVELS, Opponent, level_name
 from challenge.records._files import RecordFile
-from challenge.records._record import skip_forced_pass
+from challenge.records._record import HANDICAP_KOMI, SetUp, set_up, skip_forced_pass
 
 
 def add_parser(
@@ -23,12 +24,14 @@ def add_parser(
         help="play against the engine",
         description="Play against the engine in the terminal. Type help there for the commands.",
     )
-    parser.add_argument("game", choices=GAMES, metavar="GAME", help=" or ".join(GAMES))
+    add_game(parser)
     parser.add_argument("--level", default="easy", help=f"{', '.join(LEVELS)} (default: easy)")
-    parser.add_argument("--side", help="first or black, second or white (default: first)")
+    parser.add_argument("--side", help="first, second or a colour (default: first)")
     start = parser.add_mutually_exclusive_group()
-    start.add_argument("--size", type=int, metavar="N", help="the size of the board")
+    start.add_argument("--size", type=board_size, help="such as 9; in Connect Four 7x6 or 9x7x5")
     start.add_argument("--load", metavar="FILE", help="go on with the last game of this record")
+    parser.add_argument("--komi", type=float, help="Go (default: 7.5, or 0.5 with a handicap)")
+    parser.add_argument("--handicap", type=int, metavar="N", help="Go: Black starts with N stones")
     parser.add_argument("--save", metavar="FILE", help="write the game here after every move")
     parser.add_argument("--seed", type=int, metavar="N", help="repeat a game (default: any)")
     return parser
@@ -44,17 +47,28 @@ def run(arguments: argparse.Namespace) -> int:
     file = RecordFile(arguments.load) if arguments.load else None
     if arguments.save:
         _check_nothing_is_lost(arguments.save, file)
+    has_terms = arguments.komi is not None or arguments.handicap is not None
+    if has_terms and (file or not game.territory):
+        raise ValueError("--komi and --handicap are only for a new game of Go")
     if file:
         board, players = _last_game(file, game), file.records[-1].header.players
         person = Side(players.index(PERSON)) if PERSON in players else board.turn
     else:
-        board = game.board() if arguments.size is None else game.board(arguments.size)
-        person = Side.FIRST
+        board, person = _new_game(game, arguments), Side.FIRST
     if arguments.side is not None:
         person = _side(game, arguments.side)
     seed = random.getrandbits(32) if arguments.seed is None else arguments.seed
     Match(board, person, level, Opponent(game, LEVELS[level], seed), arguments.save).run()
     return 0
+
+
+def _new_game(game: Game, arguments: argparse.Namespace) -> BaseBoard:
+    komi = HANDICAP_KOMI if arguments.komi is None and arguments.handicap else arguments.komi
+    board = game.new_board(arguments.size, **({} if komi is None else {"komi": komi}))
+    if game.territory and arguments.handicap:
+        points = game.territory.handicap_points(board.shape[0], arguments.handicap)
+        board = set_up(board, SetUp.handicap(points))
+    return board
 
 
 def _check_nothing_is_lost(path: str, loaded: RecordFile | None) -> None:
@@ -76,7 +90,8 @@ def _last_game(file: RecordFile, game: Game) -> BaseBoard:
 
 
 def _side(game: Game, text: str) -> Side:
-    for side, colour in zip(Side, ("black", "white"), strict=True):
-        if text.lower() in (side.name.lower(), colour, game.side_names[side].lower()):
+    colours = [colour.lower() for colour in game.look.piece_names]
+    for side in Side:
+        if text.lower() in (side.name.lower(), colours[side], game.side_names[side].lower()):
             return side
-    raise ValueError(f"--side must be first, second, black or white, not {text!r}")
+    raise ValueError(f"--side must be first, second, {' or '.join(colours)}, not {text!r}")

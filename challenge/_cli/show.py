@@ -6,8 +6,9 @@ import argparse
 from pathlib import Path
 
 from challenge._core.board import BaseBoard
+from challenge._core.sizes import size_label
 from challenge.records._files import FORMATS, RecordFile, dumps
-from challenge.records._record import Header, Record, describe, excerpt, printable
+from challenge.records._record import Header, Record, describe, excerpt, printable, result_code
 from challenge.records._text import write_text
 
 _BY_SUFFIX = {".svg": "svg"} | {each.suffix: name for name, each in FORMATS.items()}
@@ -70,12 +71,15 @@ def _is_same(source: str, target: str) -> bool:
 
 
 def _text(record: Record, header: Header, board: BaseBoard, move: int) -> str:
-    title = f"{record.game.name.title()} {board.size}x{board.size}"
+    title = f"{record.game.title} {size_label(board.size)}"
+    title += "".join(f", {name} {value:g}" for name, value in record.game.options_of(board).items())
     if any(header.players):
         title += ", " + " against ".join(printable(name) or "?" for name in header.players)
     if record.move_count:
         title += f", after move {move} of {record.move_count}"
     status = describe(board)
-    if header.result and not board.is_over():
+    # Our count of a game of territory takes every stone as alive, which the players did not.
+    may_differ = record.game.territory and header.result != result_code(board)
+    if header.result and (may_differ or not board.is_over()):
         status += f" Recorded result: {excerpt(header.result)}."
     return f"{title}\n{board}\n{status}\n"

@@ -7,13 +7,15 @@ import json
 import time
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
+from dataclasses import dataclass
+from functools import partial
 from typing import Any
 
-from challenge._cli._options import byte_count
+from challenge._cli._options import add_game, board_size, byte_count
 from challenge._core.board import BaseBoard
 from challenge._core.boundary import check_seconds
 from challenge._core.game import Game
-from challenge._core.types import MEGABYTE, Solution, SolveProgress
+from challenge._core.types import MEGABYTE, AnyMove, Solution, SolveProgress
 from challenge._games import GAMES
 from challenge.records._positions import load_positions
 
@@ -28,8 +30,14 @@ def add_parser(subparsers: Any) -> argparse.ArgumentParser:
         "Scores are for the side to move. The exit status is 3 if any was not solved in time.",
     )
     add = parser.add_argument
-    add("game", choices=GAMES, metavar="GAME", help=" or ".join(GAMES))
-    add("file", metavar="FILE", help="positions or game records, or - for standard input")
+    add_game(parser, [name for name, game in GAMES.items() if game.solve])
+    add(
+        "file",
+        metavar="FILE",
+        help="positions or game records, - for standard input, or Connect Four moves such as 4453",
+    )
+    add("--size", type=board_size, help="Connect Four: such as 7x6 or 9x7x5, for lines without one")
+    add("--all-moves", "--all-columns", action="store_true", help="score every legal move")
     add("--time-limit", "--seconds", type=float, metavar="SECONDS", help="CPU time a position")
     add("--storage", type=byte_count, default="64M", metavar="BYTES", help="default: 64M")
     add(
@@ -43,6 +51,7 @@ def add_parser(subparsers: Any) -> argparse.ArgumentParser:
 
 def run(arguments: argparse.Namespace) -> int:
     game = GAMES[arguments.game]
+    assert game.solve
     check_seconds(arguments.time_limit)
     options = {"seconds": arguments.time_limit, "storage": _storage(arguments.storage)}
     if arguments.empties_to_winner:
@@ -51,18 +60,39 @@ def run(arguments: argparse.Namespace) -> int:
         options["empties_to_winner"] = True
 
     status = 0
-    for number, board in enumerate(load_positions(arguments.file, game), 1):
-        started, solution = time.thread_time(), None
+    for number, board in enumerate(load_positions(arguments.file, game, arguments.size), 1):
+        started, solution, scores = time.thread_time(), None, None
         try:
-            with _progress_line(game, number) as progress:
-                solution = game.solve(board, progress=progress, **options)
+            with _progress_line(game, board, number) as progress:
+                solve = partial(game.solve, progress=progress, **options)
+                if arguments.all_moves and not board.is_over():
+                    solution, scores = _solve_each_move(solve, board, arguments.time_limit)
+                else:
+                    solution = solve(board)
         except TimeoutError:
             status = _UNSOLVED
         except ValueError as error:
             raise ValueError(f"position {number}: {error}") from None
-        describe = _json if arguments.json else _text
-        print(describe(game, number, board, solution, time.thread_time() - started), flush=True)
+        found = _Found(game, number, board, solution, scores, time.thread_time() - started)
+        print(found.json() if arguments.json else found.text(), flush=True)
     return status
+
+
+def _solve_each_move(
+    solve: Callable[..., Solution], board: BaseBoard, seconds: float | None
+) -> tuple[Solution, dict[AnyMove, int]]:
+    """The time limit is for all the moves together."""
+    started, replies = time.thread_time(), {}
+    for move in board.legal_moves():
+        left = seconds and seconds - (time.thread_time() - started)
+        if left is not None and left <= 0:
+            raise TimeoutError
+        after = board.copy()
+        after.push(move)
+        replies[move] = solve(after, seconds=left)
+    scores = {move: -reply.score for move, reply in replies.items()}
+    best, nodes = max(scores, key=scores.__getitem__), sum(each.nodes for each in replies.values())
+    return Solution(scores[best], best, nodes, (best, *replies[best].line)), scores
 
 
 def _storage(size: int) -> bytearray:
@@ -75,7 +105,9 @@ def _storage(size: int) -> bytearray:
 
 
 @contextmanager
-def _progress_line(game: Game, number: int) -> Iterator[Callable[[SolveProgress], None] | None]:
+def _progress_line(
+    game: Game, board: BaseBoard, number: int
+) -> Iterator[Callable[[SolveProgress], None] | None]:
     from rich.console import Console
 
     console = Console(stderr=True)
@@ -84,32 +116,45 @@ def _progress_line(game: Game, number: int) -> Iterator[Callable[[SolveProgress]
         return
 
     def show(found: SolveProgress) -> None:
-        move = "" if found.move is None else f", best so far {game.format_move(found.move)}"
+        name = found.move is not None and game.notation.format_move(found.move, board.size)
+        move = f", best so far {name}" if name else ""
         line.update(f"{number}: {found.lower:+} to {found.upper:+}{move}, {found.nodes:,} nodes")
 
     with console.status(f"{number}:") as line:
         yield show
 
 
-def _text(
-    game: Game, number: int, board: BaseBoard, solution: Solution | None, seconds: float
-) -> str:
-    start = f"{number}: {game.side_names[board.turn]} to move"
-    if solution is None:
-        return f"{start}, not solved in {seconds:.2f} s"
-    names = [game.format_move(move) for move in solution.line]
-    play = f"best move {names[0]}" if names else "the game is over"
-    line = f"; line {' '.join(names)}" if len(names) > 1 else ""
-    return (
-        f"{start}, score {solution.score:+}, {play} "
-        f"({solution.nodes:,} nodes, {seconds:.2f} s){line}"
-    )
+@dataclass(frozen=True)
+class _Found:
+    game: Game
+    number: int
+    board: BaseBoard
+    solution: Solution | None
+    scores: dict[AnyMove, int] | None
+    seconds: float
 
+    def _name(self, move: AnyMove) -> str:
+        return self.game.notation.format_move(move, self.board.size)
 
-def _json(
-    game: Game, number: int, board: BaseBoard, solution: Solution | None, seconds: float
-) -> str:
-    fields = {"format": 1, "game": game.name, "position": number, "turn": board.turn.name.lower()}
-    for name in ("score", "move", "line", "nodes"):
-        fields[name] = getattr(solution, name, None)
-    return json.dumps(fields | {"seconds": seconds})
+    def text(self) -> str:
+        start = f"{self.number}: {self.game.side_names[self.board.turn]} to move"
+        if self.solution is None:
+            return f"{start}, not solved in {self.seconds:.2f} s"
+        names = [self._name(move) for move in self.solution.line]
+        play = f"best move {names[0]}" if names else "the game is over"
+        line = f"; line {' '.join(names)}" if len(names) > 1 else ""
+        each = [f"{self._name(move)}: {score:+}" for move, score in (self.scores or {}).items()]
+        return (
+            f"{start}, score {self.solution.score:+}, {play} "
+            f"({self.solution.nodes:,} nodes, {self.seconds:.2f} s){line}"
+            + (f"\n   {', '.join(each)}" if each else "")
+        )
+
+    def json(self) -> str:
+        fields: dict[str, Any] = {"format": 1, "game": self.game.name, "position": self.number}
+        fields["turn"] = self.board.turn.name.lower()
+        for name in ("score", "move", "line", "nodes"):
+            fields[name] = getattr(self.solution, name, None)
+        if self.scores is not None:
+            fields["moves"] = [{"move": move, "score": each} for move, each in self.scores.items()]
+        return json.dumps(fields | {"seconds": self.seconds})

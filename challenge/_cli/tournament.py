@@ -5,11 +5,13 @@ from __future__ import annotations
 import argparse
 import json
 import logging
+import sys
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-from challenge._cli._options import byte_count
-from challenge._core.types import Move
+from challenge._cli._options import board_size, byte_count
+from challenge._core.sizes import size_text
+from challenge._core.types import AnyMove, Size
 from challenge._games import GAMES
 
 if TYPE_CHECKING:
@@ -36,12 +38,12 @@ def add_parser(subparsers: Any) -> argparse.ArgumentParser:
         formatter_class=argparse.RawDescriptionHelpFormatter,
     )
     add = parser.add_argument
-    add("game", nargs="?", metavar="GAME", help=f"{' or '.join(GAMES)} (default: each in turn)")
+    add("game", nargs="?", metavar="GAME", help=f"{', '.join(GAMES)} (default: each in turn)")
     add("entries", nargs="*", default=[], metavar="ENTRY", help="see below")
     parser.set_defaults(trailing="entries")
 
     add = parser.add_argument_group("schedule").add_argument
-    add("--sizes", type=_sizes, metavar="8,16", help="board sizes")
+    add("--sizes", type=_sizes, metavar="8,16", help="in Connect Four such as 7x6,9x7x5")
     add("--rounds", type=int, metavar="N", help="default: 1, or up to 10000 with --sprt")
     add("--seed", type=int, default=0, metavar="N", help="each game's seeds follow from it")
     add("--gauntlet", action="store_true", help="only the first entry meets each of the others")
@@ -55,7 +57,9 @@ def add_parser(subparsers: Any) -> argparse.ArgumentParser:
     add("--opening-plies", type=int, default=0, metavar="N", help="start with N random moves")
 
     add = parser.add_argument_group("each entry's limits").add_argument
-    add("--time-limit", type=float, metavar="SECONDS", help="for a game (default: 10 x the size)")
+    add(
+        "--time-limit", type=float, metavar="SECONDS", help="for a game (default: 10 x the columns)"
+    )
     add(
         "--storage",
         type=byte_count,
@@ -83,8 +87,7 @@ def run(arguments: argparse.Namespace) -> int:
         _check_report_file(arguments.report, arguments.out)
     if arguments.scheduler:
         logging.disable(logging.ERROR)  # Dask logs tracebacks for what we report in one line.
-    plans = [_plan(game, entries, arguments) for game in games]
-    for plan in plans:
+    for plan in _plans(games, entries, arguments):
         with _tables.progress_bar(plan.contest.game) as progress:
             result = _runner.run(
                 plan,
@@ -111,7 +114,7 @@ def _games_and_entries(arguments: argparse.Namespace) -> tuple[list[str], list[s
         raise ValueError(f"{word!r} is not a game: choose from {', '.join(GAMES)}")
     for option in ("out", "report", "json", "openings"):
         if getattr(arguments, option):
-            raise ValueError(f"--{option} needs a GAME: {' or '.join(GAMES)}")
+            raise ValueError(f"--{option} needs a GAME: {', '.join(GAMES)}")
     return list(GAMES), [] if word is None else [word, *arguments.entries]
 
 
@@ -123,15 +126,40 @@ def _check_report_file(path: Path, out: Path | None) -> None:
         raise ValueError(f"--report needs the name of an .html file, not {path}")
 
 
+def _plans(games: list[str], entries: list[str], arguments: argparse.Namespace) -> list[Plan]:
+    """Of several games, those are played that the sizes and the entries' files suit."""
+    from challenge.arena._entries.hosted import FileEntry
+
+    plans, refusals = [], []
+    for game in games:
+        try:
+            plans.append(_plan(game, entries, arguments))
+        except ValueError as error:
+            refusals.append((game, error))
+    if not plans:
+        raise refusals[0][1]
+    for game, refusal in refusals:
+        print(f"challenge: {GAMES[game].title} is left out: {refusal}", file=sys.stderr)
+
+    def is_defined(plan: Plan) -> bool:
+        name = GAMES[plan.contest.game].prototype.encode()
+        files = [entry.sources for entry in plan.entries.values() if isinstance(entry, FileEntry)]
+        return all(any(name in text for text in sources.files.values()) for sources in files)
+
+    return list(filter(is_defined, plans)) or plans
+
+
 def _plan(game: str, entries: list[str], arguments: argparse.Namespace) -> Plan:
     from challenge.arena import Sprt
     from challenge.arena._plan import make_plan
 
-    sizes, openings = arguments.sizes, list[list[Move]]()
+    sizes, openings = arguments.sizes, list[list[AnyMove]]()
     if arguments.openings:
         size, openings = _read_openings(game, arguments.openings)
-        if sizes not in (None, [size]):
-            raise ValueError(f"the openings in {arguments.openings} are for size {size} only")
+        if sizes and set(map(GAMES[game].entry_size, sizes)) != {size}:
+            raise ValueError(
+                f"the openings in {arguments.openings} are for size {size_text(size)} only"
+            )
         sizes = [size]
     return make_plan(
         game,
@@ -149,24 +177,28 @@ def _plan(game: str, entries: list[str], arguments: argparse.Namespace) -> Plan:
     )
 
 
-def _read_openings(game: str, path: Path) -> tuple[int, list[list[Move]]]:
+def _read_openings(game: str, path: Path) -> tuple[Size, list[list[AnyMove]]]:
     from challenge import load
 
     boards = load(path)
     size = boards[0].size
     for number, board in enumerate(boards, 1):
-        if not isinstance(board, GAMES[game].board) or board.root() != GAMES[game].board(size):
+        rules = GAMES[game]
+        if not isinstance(board, rules.board) or (
+            board.root() != rules.new_board(size, **rules.options_of(board))
+        ):
             raise ValueError(
-                f"{path}: game {number} is not {game} on size {size}, played from the usual start"
+                f"{path}: game {number} is not {game} on size {size_text(size)}, "
+                "played from the usual start"
             )
     return size, [board.moves for board in boards]
 
 
-def _sizes(text: str) -> list[int]:
+def _sizes(text: str) -> list[Size]:
     try:
-        return [int(size) for size in text.split(",")]
-    except ValueError:
-        raise argparse.ArgumentTypeError(f"{text!r} is not a list such as 8,16") from None
+        return [board_size(size) for size in text.split(",")]
+    except argparse.ArgumentTypeError:
+        raise argparse.ArgumentTypeError(f"{text!r} is not a list such as 8,16 or 7x6") from None
 
 
 def _sprt_terms(text: str) -> dict[str, float]:

@@ -1,43 +1,162 @@
-"""All that the arena, the records and the command know about a game."""
+"""All that the arena, the records, GTP, play and the report know about a game."""
 
 from __future__ import annotations
 
+import operator
 from collections.abc import Callable, Iterable, Mapping
+from contextlib import suppress
 from dataclasses import dataclass
-from typing import Any
+from typing import Any, Literal
 
 from challenge._core.board import BaseBoard
-from challenge._core.types import Move, Side, Solution
+from challenge._core.notation import column_name, format_move, parse_move
+from challenge._core.sizes import parse_size, size_numbers, size_text
+from challenge._core.types import PASS, AnyMove, Move, Side, Size, Solution
 
 Entry = Callable[..., Any]
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, kw_only=True)
+class Notation:
+    """What people call moves, columns and rows. By default a1 is the top left cell."""
+
+    format_move: Callable[[AnyMove, Any], str] = lambda move, size: format_move(move)
+    parse_move: Callable[[str, Any], AnyMove] = parse_move
+    column_name: Callable[[int], str] = column_name
+    row_name: Callable[[int, int], str] = lambda row, rows: str(row + 1)
+    example: str = "c4"
+
+
+@dataclass(frozen=True, kw_only=True)
+class Look:
+    """How the terminal and the report draw the board."""
+
+    grid: Literal["squares", "hexagons", "lines", "holes"]
+    ground: str
+    ink: str
+    """The colour of the grid."""
+    pieces: tuple[str, str] = ("#1b1b1b", "#fafafa")
+    piece_names: tuple[str, str] = ("Black", "White")
+    marks_moves: bool = False
+    """Whether to point out the legal moves, which elsewhere are nearly all the empty cells."""
+    goals: tuple[str, str] = ("", "")
+
+
+@dataclass(frozen=True, kw_only=True)
+class Customs:
+    """What records and other programs do in this game, which may go beyond its rules."""
+
+    names: tuple[str, ...]
+    """What the game is called. The first is its title."""
+    sgf_number: str
+    """The value of GM."""
+    sgf_letters: bool = False
+    """Whether SGF has f5 as `fe`. Both forms are read."""
+    passes: Literal["never", "forced", "free"] = "never"
+    """Where a pass is free, play may go on after the two passes that end a game."""
+    any_order: bool = False
+    """Whether a controller may move one side twice running, to set up a position."""
+    swaps: bool = False
+    captures: bool = False
+    """Whether the opposing pieces that a move changes leave the board, rather than turn over."""
+    count_tells_turn: bool = False
+    """Whether the first side is a piece ahead just when the second is to move."""
+    fills: float = 1.0
+    """About how many moves a long game has for each cell, for sharing out the time."""
+
+
+@dataclass(frozen=True, kw_only=True)
+class Territory:
+    """What comes with a game of territory. Its board also has a `komi`."""
+
+    handicap_points: Callable[[int, int], list[Move]]
+    """The customary places of so many stones on this size. ValueError if there are none."""
+    chains_by_status: Callable[[Any], Mapping[str, list[list[Move]]]]
+    """The chains that the engine finds alive, dead and in seki."""
+    final_lead: Callable[[Any], float]
+    """The first side's lead once the dead stones are off."""
+
+
+@dataclass(frozen=True, kw_only=True)
 class Game:
     name: str
     prototype: str
     """The name of the function that an entry defines."""
     has_storage_size: bool
     """Whether the prototype takes storageSize, and so can use more than 1 MB."""
+    no_move: AnyMove = PASS
+    """The opponent's move on the first call of all."""
     side_names: tuple[str, str]
     board: type[BaseBoard]
-    board_sizes: range
-    entry_sizes: range
-    tournament_sizes: tuple[int, ...]
+    entry_sizes: tuple[range, ...]
+    """What the prototype takes for each number of a size."""
+    tournament_sizes: tuple[Size, ...]
     entries: Mapping[str, Entry]
     """The built-in entries, each in the prototype's Python form."""
     scores: Callable[[Any, tuple[float, float], Side | None], tuple[float, float]]
     """Both sides' points, from the last board, their seconds, and the side that forfeited."""
-    best_move: Callable[..., Move]
-    solve: Callable[..., Solution]
-    format_move: Callable[[Move], str]
-    parse_move: Callable[[str, int], Move]
+    count: Callable[[Any], tuple[float, float] | None] = lambda board: None
+    """What each side has on the board, where and when a count tells who leads."""
+    best_move: Callable[..., AnyMove]
+    solve: Callable[..., Solution] | None = None
     read_positions: Callable[[str], Iterable[tuple[int, BaseBoard]]] | None = None
     """Reads the game's own files of positions, if records do not cover them, as (line, board)."""
+    notation: Notation = Notation()
+    look: Look
+    customs: Customs
+    territory: Territory | None = None
+
+    @property
+    def title(self) -> str:
+        return self.customs.names[0]
+
+    def new_board(self, size: Size | None = None, **options: Any) -> BaseBoard:
+        """The usual start. In any game, 8 and (8, 8) both mean a square board."""
+        numbers = () if size is None else size_numbers(size)
+        most = len(self.entry_sizes)
+        if most == 1 and len(numbers) == 2 and numbers[0] == numbers[1]:
+            numbers = numbers[:1]
+        elif most > 1 and len(numbers) == 1:
+            numbers *= 2
+        if len(numbers) > most:
+            example = size_text(self.board().size)
+            raise ValueError(
+                f"a size in {self.title} is such as {example}, not {size_text(numbers)}"
+            )
+        return self.board(*numbers, **options)
+
+    def entry_size(self, given: Size | str) -> Size:
+        """The size in full, if the prototype takes it."""
+        given = parse_size(given) if isinstance(given, str) else given
+        with suppress(ValueError):
+            size = self.new_board(given).size
+            if all(map(operator.contains, self.entry_sizes, size_numbers(size))):
+                return size
+        first, second, last = (
+            size_text(tuple(allowed[index] for allowed in self.entry_sizes)) for index in (0, 1, -1)
+        )
+        steps = f", {second} and so on" if len(self.entry_sizes) == 1 else ""
+        raise ValueError(
+            f"{self.name} is played on sizes {first}{steps} to {last}, not {size_text(given):.40}"
+        )
+
+    def options_of(self, board: Any) -> dict[str, float]:
+        """What new_board needs beside the size to make a board like this one."""
+        return {"komi": board.komi} if self.territory else {}
+
+    def move_numbers(self, move: AnyMove) -> tuple[int, ...]:
+        """A move as the prototype takes it."""
+        return (move,) if isinstance(self.no_move, int) else tuple(move)
+
+    def move_from(self, numbers: Iterable[int]) -> AnyMove:
+        """The reverse of move_numbers."""
+        move = tuple(numbers)
+        return move[0] if isinstance(self.no_move, int) else move
 
     def call(
-        self, entry: Entry, size: int, last: Move, storage: Any, new_game: bool, side: Side
+        self, entry: Entry, size: Size, last: AnyMove, storage: Any, new_game: bool, side: Side
     ) -> Any:
         """Ask an entry for its move, and return its answer unchecked."""
         storage_size = (len(storage),) if self.has_storage_size else ()
-        return entry(size, *last, storage, *storage_size, new_game, side == Side.FIRST)
+        position = *size_numbers(size), *self.move_numbers(last)
+        return entry(*position, storage, *storage_size, new_game, side == Side.FIRST)

@@ -15,7 +15,7 @@ from contextlib import contextmanager
 from dataclasses import dataclass, replace
 
 from challenge._core.board import BaseBoard
-from challenge._core.types import Move
+from challenge._core.types import AnyMove
 from challenge._opponent import Level, Opponent
 
 _LAG_SECONDS = 0.15
@@ -67,7 +67,7 @@ class Timekeeper:
     def __init__(self) -> None:
         self.cpu_share = 1.0
 
-    def choose(self, opponent: Opponent, board: BaseBoard, aim: float, most: float) -> Move:
+    def choose(self, opponent: Opponent, board: BaseBoard, aim: float, most: float) -> AnyMove:
         """A move in about `aim` seconds of wall time. The level's own limits still hold."""
         seconds = min(aim * self.cpu_share, opponent.level.seconds or aim)
         if seconds < _LEAST_SECONDS:

@@ -2,33 +2,35 @@
 
 from __future__ import annotations
 
-import math
 import re
 import time
 from dataclasses import replace
 
 from challenge import __version__
 from challenge._core.board import BaseBoard
-from challenge._core.types import PASS, Move, Side
+from challenge._core.types import PASS, AnyMove, Side, Size
+from challenge._gtp.arguments import count_from, file_from, number_from, side_from
 from challenge._gtp.clock import Clock, Timekeeper
 from challenge._gtp.protocol import Command
-from challenge._gtp.table import DIALECTS, Table
+from challenge._gtp.table import Table
+from challenge._gtp.territory import TerritoryCommands
 from challenge._opponent import Opponent
 from challenge.records._files import RecordFile, save
 from challenge.records._record import SWAPS, describe, excerpt, result_code
 
-_COLOURS = {"b": Side.FIRST, "black": Side.FIRST, "w": Side.SECOND, "white": Side.SECOND}
 _GO_COLUMNS = "abcdefghjklmnopqrstuvwxyz"
 _ANALYZE_COMMANDS = "string/Show Board/showboard\nstring/Final Score/final_score"
 
 
 class Server:
-    def __init__(self, opponent: Opponent, size: int | None, *, skip_i: bool = False) -> None:
-        self.opponent, self.game, self.skip_i = opponent, opponent.game, skip_i
-        self.dialect = DIALECTS[self.game.name]
+    def __init__(self, opponent: Opponent, size: Size | None, *, skip_i: bool = False) -> None:
+        self.opponent, self.game = opponent, opponent.game
+        self.customs, self.notation = self.game.customs, self.game.notation
+        # Only where there is a column i to skip.
+        self.skip_i = skip_i and self.notation.column_name(8) == "i"
         self.time_control: Clock | None = None
         self.timekeeper = Timekeeper()
-        self._start(self.game.board() if size is None else self.game.board(size))
+        self.start(self.game.new_board(size))
         self.commands: dict[str, Command] = {
             "protocol_version": lambda: "2",
             "name": lambda: "challenge",
@@ -37,11 +39,11 @@ class Server:
             "list_commands": lambda: "\n".join(self.commands),
             "quit": lambda: None,
             "boardsize": self.boardsize,
-            "clear_board": lambda: self._start(self.game.board(self.board.size)),
+            "clear_board": lambda: self.start(self._new_board(self.board.size)),
             "komi": self.komi,
             "play": self.play,
             "genmove": self.genmove,
-            "reg_genmove": lambda colour: self._answer(self._choose(_side(colour))),
+            "reg_genmove": lambda colour: self.name_of(self._choose(side_from(colour))),
             "undo": lambda: self.table.undo(),
             "showboard": lambda: f"\n{self.board}",
             "final_score": self.final_score,
@@ -49,49 +51,56 @@ class Server:
             "kgs-time_settings": self.kgs_time_settings,
             "time_left": self.time_left,
             "loadsgf": self.loadsgf,
-            "savesgf": lambda path: save(self.board, _file(path), format="sgf"),
+            "savesgf": lambda path: save(self.board, file_from(path), format="sgf"),
             "set_random_seed": self.set_random_seed,
             "cputime": lambda: f"{time.process_time():.3f}",
             # Quarry
-            "list_games": lambda: "\n".join(self.dialect.names),
+            "list_games": lambda: "\n".join(self.customs.names),
             "set_game": self.set_game,
             # HexGui
             "hexgui-analyze_commands": lambda: _ANALYZE_COMMANDS,
             "all_legal_moves": self.legal_moves,
             # GoGui
             "gogui-analyze_commands": lambda: _ANALYZE_COMMANDS,
-            "gogui-rules_game_id": lambda: self.dialect.names[0],
-            "gogui-rules_board_size": lambda: str(self.board.size),
+            "gogui-rules_game_id": lambda: self.game.title,
+            "gogui-rules_board_size": lambda: str(self.board.shape[1]),
             "gogui-rules_board": self.gogui_board,
             "gogui-rules_legal_moves": self.legal_moves,
             "gogui-rules_side_to_move": lambda: ("black", "white")[self.board.turn],
             "gogui-rules_final_result": lambda: describe(self.board),
         }
+        if self.game.territory:
+            self.commands |= TerritoryCommands(self, self.game.territory).commands
 
     @property
     def board(self) -> BaseBoard:
         return self.table.board
 
-    def _start(self, board: BaseBoard) -> None:
-        if self.skip_i and board.size > len(_GO_COLUMNS):
+    def start(self, board: BaseBoard) -> None:
+        if self.skip_i and board.shape[1] > len(_GO_COLUMNS):
             raise ValueError(f"with no column i, the size can be at most {len(_GO_COLUMNS)}")
-        self.table = Table(board, self.dialect)
+        self.table = Table(board)
         self.opponent.forget()
         self._set_clocks(self.time_control)
 
-    def boardsize(self, size: str, height: str | None = None) -> None:
-        columns, rows = _count(size), _count(height or size)
-        too_wide = self.skip_i and columns > len(_GO_COLUMNS)
-        if columns != rows or columns not in self.game.board_sizes or too_wide:
-            raise ValueError("unacceptable size")
-        self._start(self.game.board(columns))
+    def _new_board(self, size: Size) -> BaseBoard:
+        return self.game.new_board(size, **self.game.options_of(self.board))
+
+    def boardsize(self, columns: str, rows: str | None = None, connect: str | None = None) -> None:
+        numbers = tuple(count_from(word) for word in (columns, rows, connect) if word)
+        try:
+            self.start(self._new_board(numbers))
+        except ValueError:
+            raise ValueError("unacceptable size") from None
 
     def komi(self, points: str) -> None:
-        """Every controller sends this. It means nothing in these games."""
-        _number(points)
+        """Every controller sends this, though it means nothing in most games."""
+        komi = number_from(points)
+        if self.game.territory:
+            self.table.set_options(komi=komi)
 
     def set_game(self, *words: str) -> None:
-        if " ".join(words).title() not in self.dialect.names:
+        if " ".join(words).title() not in self.customs.names:
             raise ValueError("unsupported game")
 
     def set_random_seed(self, seed: str) -> None:
@@ -100,20 +109,21 @@ class Server:
         self.opponent.seed = int(seed)
 
     def loadsgf(self, path: str, before_move: str | None = None) -> str:
-        moves = None if before_move is None else max(_count(before_move) - 1, 0)
+        moves = None if before_move is None else max(count_from(before_move) - 1, 0)
         try:
-            board = RecordFile(_file(path)).replay(0, moves)
+            board = RecordFile(file_from(path)).replay(0, moves)
         except (ValueError, OSError) as error:
             raise ValueError(f"cannot load file: {error}") from None
         if not isinstance(board, self.game.board):
-            raise ValueError(f"cannot load file: the game is not {self.dialect.names[0]}")
-        self._start(board)
+            raise ValueError(f"cannot load file: the game is not {self.game.title}")
+        self.start(board)
         return ("black", "white")[board.turn]
 
     def play(self, colour: str, vertex: str) -> None:
-        side, word = _side(colour), vertex.lower()
-        is_swap = self.dialect.swaps and word in SWAPS
-        if not (is_swap or re.fullmatch("pass|resign|[a-z]{1,2}[0-9]+", word)):
+        side, word = side_from(colour), vertex.lower()
+        is_swap = self.customs.swaps and word in SWAPS
+        column = "[a-z]{1,2}" if self.game.no_move == PASS else ""
+        if not (is_swap or re.fullmatch(f"pass|resign|{column}[0-9]+", word)):
             raise ValueError(f"syntax error: {excerpt(vertex)} is not a vertex")
         try:
             if word == "resign":
@@ -121,50 +131,51 @@ class Server:
             elif is_swap:
                 self.table.swap(side, pieces=SWAPS[word])
             else:
-                self.table.play(side, self._parse(word))
+                self.table.play(side, self.parse(word))
         except ValueError:
             # Controllers look for these very words.
             raise ValueError("illegal move") from None
 
     def genmove(self, colour: str) -> str:
-        side, started = _side(colour), time.monotonic()
+        side, started = side_from(colour), time.monotonic()
         move = self._choose(side)
         if move is not None:
             self.table.play(side, move)
         if clock := self.clocks[side]:
             clock.spend(time.monotonic() - started)
-        return self._answer(move)
+        return self.name_of(move)
 
-    def _choose(self, side: Side) -> Move | None:
+    def _choose(self, side: Side) -> AnyMove | None:
         """None when the game is over and there is no pass to answer with."""
         board, clock = self.table.position_for(side), self.clocks[side]
         if board.is_over():
-            return PASS if self.dialect.passes else None
+            return PASS if self.customs.passes != "never" else None
         if clock is None:
             return self.opponent.choose(board)
         aim, most = clock.allowance(self.table.moves_to_come())
         return self.timekeeper.choose(self.opponent, board, aim, most)
 
-    def _answer(self, move: Move | None) -> str:
+    def name_of(self, move: AnyMove | None) -> str:
         if move is None:
             return "resign"
         if self.skip_i and move != PASS:
             return f"{_GO_COLUMNS[move[1]]}{move[0] + 1}"
-        return self.game.format_move(move)
+        return self.notation.format_move(move, self.board.size)
 
-    def _parse(self, word: str) -> Move:
+    def parse(self, word: str) -> AnyMove:
         if self.skip_i and word != "pass":
             word = chr(ord("a") + _GO_COLUMNS.index(word[0])) + word[1:]
-        return self.game.parse_move(word, self.board.size)
+        return self.notation.parse_move(word, self.board.size)
 
     def legal_moves(self, colour: str | None = None) -> str:
-        board = self.board if colour is None else self.table.position_for(_side(colour))
-        return " ".join(map(self._answer, board.legal_moves()))
+        board = self.board if colour is None else self.table.position_for(side_from(colour))
+        return " ".join(map(self.name_of, board.legal_moves()))
 
     def gogui_board(self) -> str:
         """GoGui has row 1 at the bottom, and reads the top row first."""
-        cells = range(self.board.size)
-        rows = ([self.board[row, col] for col in cells] for row in reversed(cells))
+        height, width = self.board.shape
+        order = range(height)[:: -1 if self.notation.row_name(0, height) == "1" else 1]
+        rows = ([self.board[row, col] for col in range(width)] for row in order)
         return "\n".join(
             " ".join("." if side is None else "XO"[side] for side in row) for row in rows
         )
@@ -177,7 +188,7 @@ class Server:
         return f"{'BW'[self.table.resigned.opponent]}+R"
 
     def time_settings(self, main: str, period: str, stones: str) -> None:
-        clock = Clock(max(_number(main), 0), max(_number(period), 0), _count(stones))
+        clock = Clock(max(number_from(main), 0), max(number_from(period), 0), count_from(stones))
         # A period with no stones means no limit, and so does no time at all.
         unlimited = not clock.stones if clock.period else not clock.left
         self._set_clocks(None if unlimited else clock)
@@ -192,14 +203,14 @@ class Server:
                 self.time_settings(main, period, stones)
             case "byoyomi", (main, period, periods):
                 # The spare periods of Japanese byo-yomi are never used.
-                self.time_settings(main, period if _count(periods) else "0", "1")
+                self.time_settings(main, period if count_from(periods) else "0", "1")
                 if self.time_control:
                     self._set_clocks(replace(self.time_control, counts_periods=True))
             case _:
                 raise ValueError("syntax error: unknown time system, or wrong number of arguments")
 
     def time_left(self, colour: str, seconds: str, stones: str = "0") -> None:
-        side, left, count = _side(colour), max(_number(seconds), 0), _count(stones)
+        side, left, count = side_from(colour), max(number_from(seconds), 0), count_from(stones)
         if clock := self.clocks[side]:
             clock.left, clock.stones_left = left, min(count, 1) if clock.counts_periods else count
         elif left:
@@ -209,30 +220,3 @@ class Server:
     def _set_clocks(self, control: Clock | None) -> None:
         self.time_control = control
         self.clocks = [control and replace(control) for _ in Side]
-
-
-def _side(colour: str) -> Side:
-    if colour.lower() not in _COLOURS:
-        raise ValueError(f"syntax error: {excerpt(colour)} is not a colour")
-    return _COLOURS[colour.lower()]
-
-
-def _count(text: str) -> int:
-    if not re.fullmatch("[0-9]{1,10}", text):
-        raise ValueError(f"syntax error: {excerpt(text)} is not a count")
-    return int(text)
-
-
-def _number(text: str) -> float:
-    try:
-        number = float(text)
-    except ValueError:
-        number = math.nan
-    if not abs(number) <= 2**31:
-        raise ValueError(f"syntax error: {excerpt(text)} is not a number in range")
-    return number
-
-
-def _file(path: str) -> str:
-    """Here "-" is only a name: standard input and output carry the protocol."""
-    return "./-" if path == "-" else path

@@ -4,24 +4,28 @@ from __future__ import annotations
 
 import inspect
 import re
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Iterator, Mapping
 from typing import BinaryIO
 
 Command = Callable[..., str | None]
 """Takes the command's words as arguments, and fails by raising ValueError or OSError."""
 
+MAX_LINE_BYTES = 1 << 16
+
 _CONTROL = re.compile(r"[\x00-\x08\x0a-\x1f\x7f\ufeff]")
 
 
-def serve(commands: Mapping[str, Command], lines: Iterable[bytes], output: BinaryIO) -> None:
+def serve(commands: Mapping[str, Command], source: BinaryIO, output: BinaryIO) -> None:
     """Answer each line, until `quit` or the end of the input."""
-    for line in lines:
+    for line, is_whole in _lines(source):
         text = line.decode(errors="surrogateescape")
         words = _CONTROL.sub("", text).partition("#")[0].split()
-        if not words:
+        if not words and (is_whole or "#" in text):
             continue
-        number = words.pop(0) if re.fullmatch("[0-9]+", words[0]) else ""
+        number = words.pop(0) if words and re.fullmatch("[0-9]+", words[0]) else ""
         try:
+            if not (is_whole or "#" in text):
+                raise ValueError(f"syntax error: a command has at most {MAX_LINE_BYTES} bytes")
             sign, answer = "=", _run(commands, words) or ""
         except ValueError as error:
             sign, answer = "?", str(error)
@@ -32,6 +36,15 @@ def serve(commands: Mapping[str, Command], lines: Iterable[bytes], output: Binar
         output.flush()
         if sign == "=" and words[0].lower() == "quit":
             return
+
+
+def _lines(source: BinaryIO) -> Iterator[tuple[bytes, bool]]:
+    """Each line, or as much of it as the limit allows, and whether that is all."""
+    while line := source.readline(MAX_LINE_BYTES):
+        is_whole, rest = True, line
+        while len(rest) == MAX_LINE_BYTES and not rest.endswith(b"\n"):
+            is_whole, rest = False, source.readline(MAX_LINE_BYTES)
+        yield line, is_whole
 
 
 def _run(commands: Mapping[str, Command], words: list[str]) -> str | None:

@@ -1,34 +1,17 @@
 """The position as a controller builds it, which is looser than the rules.
 
-A controller may leave out forced passes, place Hex stones in any order, and swap. Each of its
-commands is one step for `undo`, however many moves of the board it took.
+A controller may leave out forced passes, place stones in any order, swap in Hex, and play on after
+two passes in Go. Each of its commands is one step for `undo`, however many moves it took.
 """
 
 from __future__ import annotations
 
+import math
 from dataclasses import dataclass
 
 from challenge._core.board import BaseBoard
-from challenge._core.types import PASS, IllegalMoveError, Move, Side
-from challenge.records._record import SetUp, set_up, skip_forced_pass, swap
-
-
-@dataclass(frozen=True)
-class Dialect:
-    names: tuple[str, ...]
-    """What controllers call the game."""
-    passes: bool
-    any_order: bool
-    """Whether a side may move twice running, which is how a position is set up."""
-    swaps: bool
-    fills: float
-    """About how much of the board a long game covers, for sharing out the time."""
-
-
-DIALECTS = {
-    "othello": Dialect(("Othello", "Reversi"), passes=True, any_order=False, swaps=False, fills=1),
-    "hex": Dialect(("Hex",), passes=False, any_order=True, swaps=True, fills=0.6),
-}
+from challenge._core.types import PASS, AnyMove, IllegalMoveError, Side
+from challenge.records._record import SetUp, game_of, set_up, skip_forced_pass, swap
 
 
 @dataclass(frozen=True)
@@ -43,14 +26,12 @@ class _Mark:
 
 
 class Table:
-    def __init__(self, board: BaseBoard, dialect: Dialect) -> None:
-        moves = board.moves
-        self.board, self.dialect = board.root(), dialect
+    def __init__(self, board: BaseBoard) -> None:
+        self.board, self.game = board, game_of(board)
+        self.customs = self.game.customs
         self.resigned: Side | None = None
         self._swapped_by: Side | None = None
-        self._marks: list[_Mark] = []
-        for move in moves:
-            self.play(self.board.turn, move)
+        self._marks = [_Mark(None, length, None, None) for length in range(len(board.moves))]
 
     def position_for(self, side: Side) -> BaseBoard:
         """A copy of the board with this side to move."""
@@ -58,19 +39,30 @@ class Table:
         if side == self._swapped_by and (unswapped := self._marks[-1].board):
             # Older HexGui says swap-pieces for a swap of sides, and the same colour moves next.
             board = unswapped.copy()
-        if board.turn != side:
+        if self.customs.passes == "free":
+            # Take back the passes that ended the game, or that gave the turn away.
+            while (board.is_over() or board.turn != side) and board.moves[-1:] == [PASS]:
+                board.pop()
+        elif board.turn != side:
             skip_forced_pass(board)
         if board.turn == side or board.is_over():
             return board
-        if not self.dialect.any_order:
+        if not self.customs.any_order:
             raise IllegalMoveError("it is the other side's turn")
         return set_up(board, SetUp({}, side))
 
-    def play(self, side: Side, move: Move) -> None:
-        board = self.position_for(side)
-        if not (move == PASS and board.is_over() and self.dialect.passes):
+    def play(self, side: Side, move: AnyMove) -> None:
+        if move == PASS and self.board.is_over() and self.customs.passes != "never":
+            self._step(self.board)
+        elif side == self.board.turn and not self.board.is_over() and self._swapped_by is None:
+            length = len(self.board.moves)
+            self.board.push(move)
+            self._marks.append(_Mark(None, length, self.resigned, None))
+            self.resigned = None
+        else:
+            board = self.position_for(side)
             board.push(move)
-        self._step(board, follows=side == self.board.turn and self._swapped_by is None)
+            self._step(board)
 
     def swap(self, side: Side, *, pieces: bool) -> None:
         self._step(swap(self.board, pieces=pieces), swapped_by=side if pieces else None)
@@ -83,20 +75,29 @@ class Table:
         if not self._marks:
             raise ValueError("cannot undo")
         mark = self._marks.pop()
+        options = self.game.options_of(self.board)
         self.board = mark.board or self.board
         self.resigned, self._swapped_by = mark.resigned, mark.swapped_by
         for _ in self.board.moves[mark.length :]:
             self.board.pop()
+        self.set_options(**options)
 
-    def _step(
-        self, board: BaseBoard, *, follows: bool = False, swapped_by: Side | None = None
-    ) -> None:
-        before = None if follows else self.board
-        self._marks.append(_Mark(before, len(self.board.moves), self.resigned, self._swapped_by))
+    def set_options(self, **options: float) -> None:
+        """The same game under another komi."""
+        if options != self.game.options_of(self.board):
+            board = self.game.new_board(self.board.size, **options)
+            board._set_up(*self.board.root()._setup())
+            for move in self.board.moves:
+                board._force(move)
+            self.board = board
+
+    def _step(self, board: BaseBoard, *, swapped_by: Side | None = None) -> None:
+        before = self.board.copy()
+        self._marks.append(_Mark(before, len(before.moves), self.resigned, self._swapped_by))
         self.board, self.resigned, self._swapped_by = board, None, swapped_by
 
     def moves_to_come(self) -> int:
         """How many more moves the side to move should keep time for."""
-        cells = self.board.size**2
+        cells = math.prod(self.board.shape)
         taken = sum(len(self.board.cells(side)) for side in Side)
-        return round(max(self.dialect.fills * cells - taken, (cells - taken) / 2) / 2) + 2
+        return round(max(self.customs.fills * cells - taken, (cells - taken) / 2) / 2) + 2

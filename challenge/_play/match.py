@@ -10,15 +10,14 @@ from pathlib import Path
 from rich.console import Console
 
 from challenge._core.board import BaseBoard
-from challenge._core.types import PASS, Move, Side
+from challenge._core.types import PASS, AnyMove, Side
 from challenge._opponent import LEVELS, Opponent, level_name
-from challenge._play.painting import goal, paint
+from challenge._play.painting import paint
 from challenge.records._files import dumps, format_for
 from challenge.records._record import Header, describe, excerpt, reason, side_name
 from challenge.records._text import write_text
 
 _HELP = f"""\
-c4           play there
 undo         take back your last move, and the reply
 hint         ask what the engine would play
 moves        list the legal moves
@@ -39,7 +38,7 @@ class Match:
         self, board: BaseBoard, person: Side, level: str, opponent: Opponent, autosave: str | None
     ) -> None:
         self.board, self.person, self.level, self.opponent = board, person, level, opponent
-        self.game = opponent.game
+        self.game, self.example = opponent.game, opponent.game.notation.example
         self.autosave = self.path = autosave
         self.saved_moves = board.moves
         self.resigned = False
@@ -50,7 +49,7 @@ class Match:
             "moves": lambda: self.say(self._names(self.board.legal_moves()) or "The game is over."),
             "board": self.draw,
             "resign": self.resign,
-            "help": lambda: self.say(_HELP),
+            "help": self.help,
         }
 
     def run(self) -> None:
@@ -60,9 +59,9 @@ class Match:
                 import readline  # noqa: F401  (gives input() editing and history)
         if self.autosave:
             self._write(self.autosave)
-        aim = goal(self.board, self.person)
+        aim = self.game.look.goals[self.person]
         self.say(f"You are {side_name(self.game, self.person)}{': ' + aim if aim else ''}.")
-        self.say(f"The level is {self.level}. Type a move such as c4, or help.")
+        self.say(f"The level is {self.level}. Type a move such as {self.example}, or help.")
         try:
             self._advance()
             while self._obey(self._ask("Your move: " if self._goes_on else "undo, save or quit: ")):
@@ -89,8 +88,8 @@ class Match:
     def _agrees(self, question: str) -> bool:
         return self._ask(f"{question} (y/n) ").lower() in ("y", "yes")
 
-    def _names(self, moves: list[Move]) -> str:
-        return " ".join(map(self.game.format_move, moves))
+    def _names(self, moves: list[AnyMove]) -> str:
+        return " ".join(self.game.notation.format_move(move, self.board.size) for move in moves)
 
     @property
     def _goes_on(self) -> bool:
@@ -121,8 +120,10 @@ class Match:
     def move(self, text: str) -> None:
         self._require_play()
         if not any(map(str.isdigit, text)) and text.lower() != "pass":
-            raise ValueError(f"{excerpt(text)!r} is neither a move such as c4 nor a command (help)")
-        move = self.game.parse_move(text, self.board.size)
+            raise ValueError(
+                f"{excerpt(text)!r} is neither a move such as {self.example} nor a command (help)"
+            )
+        move = self.game.notation.parse_move(text, self.board.size)
         try:
             self.board.push(move)
         except ValueError as error:
@@ -146,7 +147,8 @@ class Match:
                 break
             else:
                 board.push(self.opponent.choose(board, LEVELS[self.level]))
-                news.append(f"The engine plays {self._names(board.moves[-1:])}.")
+                name = self._names(board.moves[-1:])
+                news.append("The engine passes." if name == "pass" else f"The engine plays {name}.")
         self._keep()
         self.draw(*news)
 
@@ -170,10 +172,17 @@ class Match:
             while True:
                 if not board.moves:
                     raise ValueError("you have no move to take back")
-                if board.pop() != PASS and board.turn == self.person:
+                board.pop()
+                if board.turn == self.person and board.legal_moves() not in ([], [PASS]):
                     break
             self.board = board
         self._advance()
+
+    def help(self) -> None:
+        self.say(f"{self.example:13}play there")
+        if self.game.customs.passes == "free":
+            self.say("pass         two in a row end the game")
+        self.say(_HELP)
 
     def hint(self) -> None:
         self._require_play()

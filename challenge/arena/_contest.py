@@ -10,9 +10,12 @@ from dataclasses import asdict, dataclass
 from functools import cached_property
 from typing import Any
 
-from challenge._core.types import Move
+from challenge._core.types import AnyMove, Size
+from challenge._games import GAMES
 from challenge.arena._sprt import Sprt
 from challenge.arena._stored import number, typed
+
+MAX_ENTRIES = 1000
 
 
 @dataclass(frozen=True)
@@ -30,7 +33,7 @@ class Pairing:
 
     number: int
     round: int
-    size: int
+    size: Size
     first: str
     second: str
 
@@ -41,7 +44,7 @@ class Contest:
 
     game: str
     entries: tuple[Entrant, ...]
-    sizes: tuple[int, ...]
+    sizes: tuple[Size, ...]
     rounds: int
     seed: int
     time_limit: float | None
@@ -50,14 +53,14 @@ class Contest:
     gauntlet: bool
     sprt: Sprt | None
     opening_plies: int
-    openings: tuple[tuple[Move, ...], ...]
+    openings: tuple[tuple[AnyMove, ...], ...]
 
     @cached_property
     def names(self) -> tuple[str, ...]:
         return tuple(entry.name for entry in self.entries)
 
     @cached_property
-    def _round(self) -> list[tuple[int, str, str]]:
+    def _round(self) -> list[tuple[Size, str, str]]:
         """A round's games, in pairs with the colours swapped."""
         pairs = list(itertools.combinations(self.names, 2))
         if self.gauntlet:
@@ -68,6 +71,12 @@ class Contest:
             for one, other in pairs
             for game in ((size, one, other), (size, other, one))
         ]
+
+    def check_length(self) -> None:
+        if len(self.entries) > MAX_ENTRIES:
+            raise ValueError(f"a contest has at most {MAX_ENTRIES:,} entries")
+        if len(self.sizes) * len(self.entries) ** 2 > MAX_ENTRIES**2:
+            raise ValueError(f"a round has at most {MAX_ENTRIES**2:,} games: take fewer sizes")
 
     @property
     def games_per_round(self) -> int:
@@ -105,7 +114,7 @@ class Contest:
                 Entrant(*(typed(entry[key], str) for key in ("name", "spec", "digest")))
                 for entry in data["entries"]
             ),
-            sizes=tuple(typed(size, int) for size in data["sizes"]),
+            sizes=tuple(map(numbers_from_json, data["sizes"])),
             rounds=typed(data["rounds"], int),
             seed=typed(data["seed"], int),
             time_limit=None if time_limit is None else number(time_limit),
@@ -118,10 +127,27 @@ class Contest:
             opening_plies=typed(data["opening_plies"], int),
             openings=tuple(map(moves_from_json, data["openings"])),
         )
+        contest.check_length()
         if contest.game_count < 1 or len(set(contest.names)) < len(contest.names):
             raise ValueError("a contest needs a round, a size and two entries with different names")
+        if contest.game not in GAMES:
+            raise ValueError(f"this release has no game {contest.game!r:.40}")
+        for size in contest.sizes:
+            if GAMES[contest.game].entry_size(size) != size:
+                raise ValueError(f"the size {size} is not written in full")
         return contest
 
 
-def moves_from_json(moves: list[Any]) -> tuple[Move, ...]:
-    return tuple((typed(row, int), typed(col, int)) for row, col in moves)
+def numbers_from_json(value: object) -> int | tuple[int, ...]:
+    """A size or a move: a number, or a list of them."""
+    if isinstance(value, list):
+        return tuple(typed(each, int) for each in value)
+    return typed(value, int)
+
+
+def numbers_to_json(value: int | tuple[int, ...]) -> int | list[int]:
+    return value if isinstance(value, int) else list(value)
+
+
+def moves_from_json(moves: object) -> tuple[AnyMove, ...]:
+    return tuple(map(numbers_from_json, typed(moves, list)))

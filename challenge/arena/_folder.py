@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import codecs
 import fcntl
 import json
 import os
@@ -16,7 +17,15 @@ from challenge.arena._contest import Contest
 from challenge.arena._game_result import GameResult, game_from_json
 from challenge.arena._ledger import Ledger
 from challenge.arena._results import TournamentResult
-from challenge.arena._stored import FORMAT, check_format, reading, typed, write_json
+from challenge.arena._stored import (
+    FORMAT,
+    check_format,
+    read_json,
+    read_log,
+    reading,
+    typed,
+    write_json,
+)
 
 CONTEST = "contest.json"
 GAMES = "games.jsonl"
@@ -35,7 +44,7 @@ def load(path: str | os.PathLike[str]) -> TournamentResult:
     if not path.is_dir():
         with reading(path):
             try:
-                data = json.loads(path.read_bytes())
+                data = read_json(path)
             except ValueError as error:
                 raise ValueError(f"neither a results folder nor JSON ({error})") from None
             return TournamentResult.from_json(data)
@@ -110,7 +119,7 @@ def locked(folder: Path) -> Iterator[None]:
 
 def _read_contest(folder: Path) -> tuple[Contest, str]:
     with reading(folder / CONTEST):
-        data = json.loads((folder / CONTEST).read_bytes())
+        data = read_json(folder / CONTEST)
         check_format(data)
         return Contest.from_json(data), typed(data["started"], str)
 
@@ -119,7 +128,9 @@ def _read_games(folder: Path, contest: Contest) -> tuple[Ledger, bytes]:
     """The games, and the log's bytes without a torn last line."""
     path = folder / GAMES
     ledger = Ledger(contest)
-    log = path.read_bytes() if path.exists() else b""
+    log = read_log(path) if path.exists() else b""
+    if log.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
+        raise ValueError(f"{path} has been saved as UTF-16: save it as UTF-8")
     lines = log.rstrip().splitlines(keepends=True)
     for index, line in enumerate(lines, 1):
         if not line.strip():

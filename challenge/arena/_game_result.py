@@ -5,8 +5,8 @@ from __future__ import annotations
 from dataclasses import dataclass
 from typing import Any
 
-from challenge._core.types import Move, Side
-from challenge.arena._contest import moves_from_json
+from challenge._core.types import AnyMove, Side, Size
+from challenge.arena._contest import moves_from_json, numbers_from_json, numbers_to_json
 from challenge.arena._stored import number, typed
 
 _WINNERS = {"first": Side.FIRST, "second": Side.SECOND, None: None}
@@ -18,10 +18,10 @@ class GameResult:
 
     __module__ = "challenge.arena"
 
-    size: int
+    size: Size
     first: str
     second: str
-    moves: tuple[Move, ...]
+    moves: tuple[AnyMove, ...]
     """All legal, with passes. A move that lost by forfeit is told in `forfeit`."""
     winner: Side | None
     seconds: tuple[float, float]
@@ -46,10 +46,10 @@ class GameResult:
 
     def to_json(self) -> dict[str, Any]:
         return {
-            "size": self.size,
+            "size": numbers_to_json(self.size),
             "first": self.first,
             "second": self.second,
-            "moves": [list(move) for move in self.moves],
+            "moves": list(map(numbers_to_json, self.moves)),
             "winner": None if self.winner is None else self.winner.name.lower(),
             "forfeit": self.forfeit,
             "seconds": list(self.seconds),
@@ -71,7 +71,7 @@ def game_from_json(data: dict[str, Any]) -> GameResult:
     first_score, second_score = map(number, data["scores"])
     first_seed, second_seed = (typed(seed, int) for seed in data["seeds"])
     return GameResult(
-        size=typed(data["size"], int),
+        size=numbers_from_json(data["size"]),
         first=typed(data["first"], str),
         second=typed(data["second"], str),
         moves=moves_from_json(data["moves"]),

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import json
 import os
 from collections import Counter, defaultdict
 from collections.abc import Iterable
@@ -12,7 +11,7 @@ from pathlib import Path
 
 from challenge.arena._folder import load, locked
 from challenge.arena._results import TournamentResult
-from challenge.arena._stored import FORMAT, check_format, reading, typed, write_json
+from challenge.arena._stored import FORMAT, check_format, read_json, reading, typed, write_json
 
 CONTESTS = 24
 PLACE_POINTS = 20, 10, 7, 4, 2
@@ -87,7 +86,7 @@ def _read_bonuses(folder: Path) -> list[tuple[str, str]]:
     if not path.exists():
         return []
     with reading(path):
-        data = json.loads(path.read_bytes())
+        data = read_json(path)
         check_format(data)
         bonuses = [(typed(bonus["name"], str), bonus["reason"]) for bonus in data["bonuses"]]
         for _, reason in bonuses:

@@ -10,7 +10,8 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 
 from challenge._core.game import Game
-from challenge._core.types import MEGABYTE, IllegalMoveError, Move
+from challenge._core.sizes import size_numbers, size_text
+from challenge._core.types import MEGABYTE, PASS, AnyMove, IllegalMoveError, Size
 from challenge._games import GAMES
 from challenge.arena._contest import Contest, Pairing
 from challenge.arena._entries.player import Entry
@@ -21,7 +22,7 @@ from challenge.arena._sprt import Sprt
 DEFAULT_MEMORY = 1024 * MEGABYTE
 SPRT_ROUNDS = 10_000
 # By Hex's formula, a win that takes longer than this is worth nothing.
-SECONDS_PER_ROW = 10
+SECONDS_PER_COLUMN = 10
 
 
 @dataclass(frozen=True)
@@ -38,21 +39,21 @@ class Plan:
             entries=(self.entries[pairing.first], self.entries[pairing.second]),
             seeds=(contest.seed_for("first", *game), contest.seed_for("second", *game)),
             opening=self._opening(pairing),
-            time_limit=contest.time_limit or SECONDS_PER_ROW * pairing.size,
+            time_limit=contest.time_limit or SECONDS_PER_COLUMN * size_numbers(pairing.size)[0],
             storage=contest.storage,
             memory=contest.memory,
         )
 
-    def _opening(self, pairing: Pairing) -> tuple[Move, ...]:
+    def _opening(self, pairing: Pairing) -> tuple[AnyMove, ...]:
         """The same for every game of a round on one size, and so for both colours."""
         contest = self.contest
-        board = GAMES[contest.game].board(pairing.size)
+        board = GAMES[contest.game].new_board(pairing.size)
         if contest.openings:
             for move in contest.openings[(pairing.round - 1) % len(contest.openings)]:
                 board.push(move)
         chance = random.Random(contest.seed_for("opening", pairing.round, pairing.size))
         for _ in range(contest.opening_plies):
-            moves = board.legal_moves()
+            moves = [move for move in board.legal_moves() if move != PASS] or [PASS]
             board.push(moves[int(chance.random() * len(moves))])
             if board.is_over():
                 board.pop()
@@ -64,7 +65,7 @@ def make_plan(
     game: str,
     entries: Iterable[Spec] | None,
     *,
-    sizes: Iterable[int] | None,
+    sizes: Iterable[Size | str] | None,
     rounds: int | None = None,
     seed: int,
     time_limit: float | None,
@@ -73,7 +74,7 @@ def make_plan(
     gauntlet: bool = False,
     sprt: Sprt | None = None,
     opening_plies: int = 0,
-    openings: Iterable[Iterable[Move]],
+    openings: Iterable[Iterable[AnyMove]],
 ) -> Plan:
     if game not in GAMES:
         raise ValueError(f"{game!r} is not a game: choose from {', '.join(GAMES)}")
@@ -100,6 +101,7 @@ def make_plan(
         opening_plies=at_least(0, opening_plies, "the opening's plies"),
         openings=_checked_openings(rules, checked_sizes, openings),
     )
+    contest.check_length()
     if len(field) < 2:
         raise ValueError("a tournament needs at least two entries")
     if sprt and len(field) != 2:
@@ -119,17 +121,12 @@ def at_least(least: int, value: int, name: str) -> int:
     return operator.index(value)
 
 
-def _checked_sizes(game: Game, sizes: Iterable[int]) -> tuple[int, ...]:
-    distinct = tuple(dict.fromkeys(map(operator.index, sizes)))
+def _checked_sizes(game: Game, sizes: Iterable[Size | str]) -> tuple[Size, ...]:
+    if isinstance(sizes, str):
+        raise TypeError("sizes must be a list of sizes, not one string")
+    distinct = tuple(dict.fromkeys(map(game.entry_size, sizes)))
     if not distinct:
         raise ValueError("a tournament needs at least one size")
-    allowed = game.entry_sizes
-    for size in distinct:
-        if size not in allowed:
-            raise ValueError(
-                f"{game.name} is played on sizes {allowed[0]}, {allowed[1]} and so on "
-                f"to {allowed[-1]}, not {size}"
-            )
     return distinct
 
 
@@ -143,17 +140,17 @@ def _checked_storage(game: Game, storage: int) -> int:
 
 
 def _checked_openings(
-    game: Game, sizes: Sequence[int], openings: Iterable[Iterable[Move]]
-) -> tuple[tuple[Move, ...], ...]:
+    game: Game, sizes: Sequence[Size], openings: Iterable[Iterable[AnyMove]]
+) -> tuple[tuple[AnyMove, ...], ...]:
     checked = []
     for number, opening in enumerate(map(list, openings), 1):
         for size in sizes:
-            board = game.board(size)
+            board = game.new_board(size)
             try:
                 for move in opening:
                     board.push(move)
             except IllegalMoveError as error:
-                raise ValueError(f"opening {number}, on size {size}: {error}") from None
+                raise ValueError(f"opening {number}, on size {size_text(size)}: {error}") from None
             if board.is_over():
                 raise ValueError(f"opening {number} is a finished game")
         checked.append(tuple(board.moves))

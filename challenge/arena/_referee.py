@@ -6,7 +6,7 @@ from contextlib import ExitStack
 from dataclasses import dataclass
 
 from challenge._core.board import BaseBoard
-from challenge._core.types import IllegalMoveError, Move, Side
+from challenge._core.types import AnyMove, IllegalMoveError, Side
 from challenge._games import GAMES
 from challenge.arena._contest import Pairing
 from challenge.arena._entries.player import Entry, Player, Seat
@@ -23,7 +23,7 @@ class Assignment:
     pairing: Pairing
     entries: tuple[Entry, Entry]
     seeds: tuple[int, int]
-    opening: tuple[Move, ...]
+    opening: tuple[AnyMove, ...]
     time_limit: float
     storage: int
     memory: int
@@ -58,7 +58,7 @@ def try_out(assignment: Assignment, side: Side, venue: Venue) -> None:
 
 def play(assignment: Assignment, venue: Venue) -> GameResult:
     game, pairing = GAMES[assignment.game], assignment.pairing
-    board = game.board(pairing.size)
+    board = game.new_board(pairing.size)
     for move in assignment.opening:
         board.push(move)
     with ExitStack() as seated:

@@ -7,13 +7,15 @@ import hashlib
 import json
 import os
 from collections.abc import Iterable
+from dataclasses import asdict
 from html import escape
 from importlib.resources import files
 from string import Template
 from typing import Any
 
 from challenge._core.game import Game
-from challenge._core.types import Side
+from challenge._core.sizes import size_label, size_text
+from challenge._core.types import Side, Size
 from challenge._games import GAMES
 from challenge.arena._report_replay import pack_moves, pack_start
 from challenge.arena._results import Standing, Tally, TournamentResult
@@ -28,7 +30,7 @@ def write_report(result: TournamentResult, path: str | os.PathLike[str]) -> None
         (folder / name).read_text("utf-8") for name in ("page.html", "page.css", "page.js")
     )
     html = Template(page).substitute(
-        title=f"{game.name.title()} tournament",
+        title=f"{game.title} tournament",
         summary=escape(f"{result.reason} It began on {result.started[:10]}."),
         standings=_standings(result),
         crosstable=_crosstable(result),
@@ -73,7 +75,7 @@ def _standings(result: TournamentResult) -> str:
     return _table((*heads, "Seconds"), ((line.entry, cells(line)) for line in result.standings))
 
 
-def _tally_cell(tally: Tally | None, **selection: int) -> str:
+def _tally_cell(tally: Tally | None, **selection: int | str) -> str:
     """A button that lists these games, shaded by the share of them that was won."""
     if tally is None or not tally.games:
         return "<td></td>"
@@ -101,12 +103,28 @@ def _by_size(result: TournamentResult) -> str:
     def cells(entry: str) -> str:
         index = result.entries.index(entry)
         return "".join(
-            _tally_cell(result.tally(entry, size=size), entry=index, size=size)
+            _tally_cell(result.tally(entry, size=size), entry=index, size=size_text(size))
             for size in result.sizes
         )
 
-    heads = (f"{size}×{size}" for size in result.sizes)
+    heads = map(_label, result.sizes)
     return _table(heads, ((line.entry, cells(line.entry)) for line in result.standings))
+
+
+def _label(size: Size) -> str:
+    return size_label(size).replace("x", "×")
+
+
+def _board(game: Game, size: Size) -> dict[str, Any]:
+    board = game.new_board(size)
+    rows, cols = board.shape
+    return {
+        "size": size_text(size),
+        "label": _label(size),
+        "rows": [game.notation.row_name(row, rows) for row in range(rows)],
+        "cols": [game.notation.column_name(col) for col in range(cols)],
+        "start": pack_start(board),
+    }
 
 
 def _data(result: TournamentResult, game: Game) -> dict[str, Any]:
@@ -114,8 +132,8 @@ def _data(result: TournamentResult, game: Game) -> dict[str, Any]:
     games = []
     for each in result.games:
         try:
-            replay = pack_moves(game.board(each.size), each.moves)
-        except ValueError as error:
+            replay = pack_moves(game.new_board(each.size), each.moves)
+        except (ValueError, TypeError) as error:
             raise ValueError(f"game {each.number} of the results is damaged: {error}") from None
         notes = {
             "forfeit": each.forfeit,
@@ -127,7 +145,7 @@ def _data(result: TournamentResult, game: Game) -> dict[str, Any]:
         games.append(
             {
                 "number": each.number,
-                "size": each.size,
+                "size": size_text(each.size),
                 "players": [index[name] for name in each.players],
                 "winner": each.winner,
                 "scores": [_signed(score, 3) for score in each.scores],
@@ -137,9 +155,11 @@ def _data(result: TournamentResult, game: Game) -> dict[str, Any]:
             | {key: value for key, value in notes.items() if value}
         )
     return {
-        "game": game.name,
+        "look": asdict(game.look),
+        "captures": game.customs.captures,
+        "counts": game.count(game.new_board()) is not None,
         "sides": [side_name(game, side) for side in Side],
         "entries": result.entries,
-        "starts": {size: pack_start(game.board(size)) for size in result.sizes},
+        "boards": [_board(game, size) for size in result.sizes],
         "games": games,
     }

@@ -1,7 +1,7 @@
 """Games as the report's script wants them: as changes to cells, so that it needs no rules.
 
-A cell is row * size + col. A move is a list: its cell, then the cells that it turned to the
-mover's colour, each as a distance from the one before. A pass is an empty list.
+A cell is row * columns + col. A move is a list: its cell, then the opposing cells that it turned or
+captured, each as a distance from the one before. A pass is an empty list.
 """
 
 from __future__ import annotations
@@ -14,30 +14,31 @@ from functools import cache
 from itertools import pairwise
 
 from challenge._core.board import BaseBoard
-from challenge._core.types import PASS, Move, Side
+from challenge._core.types import PASS, AnyMove, Side
 
 
 def pack_start(board: BaseBoard) -> list[list[int]]:
-    return [[row * board.size + col for row, col in board.cells(side)] for side in Side]
+    return [[row * board.shape[1] + col for row, col in board.cells(side)] for side in Side]
 
 
-def pack_moves(board: BaseBoard, moves: Iterable[Move]) -> str:
+def pack_moves(board: BaseBoard, moves: Iterable[AnyMove]) -> str:
     """Play the moves, and give their changes as JSON, deflated and in base64."""
-    size, neighbours = board.size, _neighbours(board.size)
+    width, neighbours = board.shape[1], _neighbours(*board.shape)
     owned = [set(cells) for cells in pack_start(board)]
     changes = []
     for move in moves:
         mover = board.turn
         board.push(move)
         mine, theirs = owned[mover], owned[1 - mover]
-        cells = [] if move == PASS else [move[0] * size + move[1]]
+        place = None if move == PASS else move if isinstance(move, tuple) else board._last_cell()
+        cells = [] if place is None else [place[0] * width + place[1]]
         # What a move changes hangs together, so search outwards from it. The list grows meanwhile.
         for cell in cells:
             for other in neighbours[cell] & theirs:
-                if board[divmod(other, size)] is mover:
+                if board[divmod(other, width)] is not mover.opponent:
                     theirs.remove(other)
                     cells.append(other)
-        mine.update(cells)
+        mine.update(cell for cell in cells if board[divmod(cell, width)] is mover)
         cells[1:] = sorted(cells[1:])
         changes.append([after - before for before, after in pairwise([0, *cells])])
     text = json.dumps(changes, separators=(",", ":"))
@@ -45,10 +46,12 @@ def pack_moves(board: BaseBoard, moves: Iterable[Move]) -> str:
 
 
 @cache
-def _neighbours(size: int) -> list[frozenset[int]]:
-    near = [range(max(index - 1, 0), min(index + 2, size)) for index in range(size)]
+def _neighbours(rows: int, cols: int) -> list[frozenset[int]]:
+    def near(index: int, count: int) -> range:
+        return range(max(index - 1, 0), min(index + 2, count))
+
     return [
-        frozenset(row * size + col for row in rows for col in cols)
-        for rows in near
-        for cols in near
+        frozenset(r * cols + c for r in near(row, rows) for c in near(col, cols))
+        for row in range(rows)
+        for col in range(cols)
     ]

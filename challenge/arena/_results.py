@@ -8,7 +8,8 @@ from dataclasses import asdict, dataclass
 from functools import cached_property
 from typing import Any
 
-from challenge._core.types import Side
+from challenge._core.types import Side, Size
+from challenge._games import GAMES
 from challenge.arena._contest import Contest
 from challenge.arena._elo import rate
 from challenge.arena._game_result import GameResult, game_from_json
@@ -63,7 +64,7 @@ class TournamentResult:
         self._llr = _ledger.llr
         self.game: str = contest.game
         self.entries: tuple[str, ...] = contest.names
-        self.sizes: tuple[int, ...] = contest.sizes
+        self.sizes: tuple[Size, ...] = contest.sizes
         self.games: tuple[GameResult, ...] = _ledger.games()
         self.started: str = _started
         """When the contest began, in ISO 8601."""
@@ -95,11 +96,13 @@ class TournamentResult:
             )
         return tuple(sorted(standings, key=lambda standing: -standing.score))
 
-    def tally(self, entry: str, *, against: str | None = None, size: int | None = None) -> Tally:
+    def tally(self, entry: str, *, against: str | None = None, size: Size | None = None) -> Tally:
         """An entry's totals, or just those against one opponent or on one size."""
         for name in (entry, against):
             if name is not None and name not in self.entries:
                 raise ValueError(f"{name!r} is not among the entries: {', '.join(self.entries)}")
+        if size is not None and not isinstance(size, int):
+            size = GAMES[self.game].new_board(size).size
         return _tally(
             (game, side)
             for game, side in self._seats[entry]

@@ -7,9 +7,10 @@ from contextlib import contextmanager
 from pathlib import Path
 from typing import Any, TypeVar
 
-from challenge.records._text import write_text
+from challenge.records._text import decode, read_bytes, write_text
 
 FORMAT = 1
+MAX_BYTES = 1 << 30
 
 _T = TypeVar("_T")
 
@@ -38,8 +39,19 @@ def reading(place: object) -> Iterator[None]:
         yield
     except KeyError as error:
         raise ValueError(f"{place}: the key {error} is missing") from None
-    except (ValueError, TypeError, OverflowError, RecursionError) as error:
+    except RecursionError:
+        raise ValueError(f"{place}: the JSON is nested too deeply") from None
+    except (ValueError, TypeError, OverflowError) as error:
         raise ValueError(f"{place}: {error}") from None
+
+
+def read_log(path: Path) -> bytes:
+    return read_bytes(path, MAX_BYTES)
+
+
+def read_json(path: Path) -> Any:
+    """As an editor or a shell's redirection may have saved it."""
+    return json.loads(decode(read_log(path)))
 
 
 def write_json(path: Path, data: object) -> None:

@@ -8,7 +8,7 @@ from concurrent.futures import Executor
 from contextlib import closing
 from pathlib import Path
 
-from challenge._core.types import MEGABYTE, Move
+from challenge._core.types import MEGABYTE, AnyMove, Size
 from challenge.arena._game_result import GameResult
 from challenge.arena._plan import DEFAULT_MEMORY, make_plan
 from challenge.arena._process.venue import Venue
@@ -22,7 +22,7 @@ def tournament(
     game: str,
     entries: Iterable[str | os.PathLike[str]] | None = None,
     *,
-    sizes: Iterable[int] | None = None,
+    sizes: Iterable[Size | str] | None = None,
     rounds: int | None = None,
     seed: int = 0,
     time_limit: float | None = None,
@@ -31,7 +31,7 @@ def tournament(
     gauntlet: bool = False,
     sprt: Sprt | None = None,
     opening_plies: int = 0,
-    openings: Iterable[Iterable[Move]] = (),
+    openings: Iterable[Iterable[AnyMove]] = (),
     out: str | os.PathLike[str] | None = None,
     jobs: int | None = None,
     executor: Executor | None = None,
@@ -43,6 +43,7 @@ def tournament(
     Entries are written as on the command line, and are the built-in ones by default. An entry
     that cannot play raises EntryError before any game.
 
+    sizes:          such as 8; in Connect Four (7, 6), (9, 7, 5) or "9x7x5"
     rounds:         1 by default; with `sprt`, at most 10,000 by default
     time_limit:     each entry's CPU seconds for a game; 10 times the size by default
     storage:        bytes of privStorage, where the prototype has storageSize
@@ -82,12 +83,12 @@ def play_game(
     first: str | os.PathLike[str],
     second: str | os.PathLike[str],
     *,
-    size: int | None = None,
+    size: Size | str | None = None,
     seed: int = 0,
     time_limit: float | None = None,
     storage: int = MEGABYTE,
     memory: int = DEFAULT_MEMORY,
-    opening: Iterable[Move] = (),
+    opening: Iterable[AnyMove] = (),
 ) -> GameResult:
     """Referee one game: the first that `tournament` would play with these arguments."""
     moves = list(opening)

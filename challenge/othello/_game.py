@@ -1,7 +1,6 @@
 """Othello as a contest: its scoring, and its line in the table of games."""
 
-from challenge._core.game import Game
-from challenge._core.notation import format_move, parse_move
+from challenge._core.game import Customs, Game, Look
 from challenge._core.types import Side
 from challenge.othello._board import Board
 from challenge.othello._engine import best_move
@@ -32,8 +31,7 @@ GAME = Game(
     has_storage_size=True,
     side_names=("Black", "White"),
     board=Board,
-    board_sizes=range(4, 65, 2),
-    entry_sizes=range(8, 65, 2),
+    entry_sizes=(range(8, 65, 2),),
     tournament_sizes=(8, 12),
     entries={
         "random": kernel.random_entry,
@@ -41,8 +39,11 @@ GAME = Game(
         "engine": kernel.Othello,
     },
     scores=_scores,
+    count=Board.discs,
     best_move=best_move,
     solve=solve,
-    format_move=format_move,
-    parse_move=parse_move,
+    look=Look(grid="squares", ground="#2f8f5b", ink="#17482d", marks_moves=True),
+    customs=Customs(
+        names=("Othello", "Reversi"), sgf_number="2", sgf_letters=True, passes="forced"
+    ),
 )

@@ -1,4 +1,4 @@
-"""Game records: SGF for every game, and transcripts, OBF and GGF for Othello."""
+"""Game records: SGF for every game, lists of moves for Othello and Connect Four, OBF and GGF."""
 
 from challenge.records._files import load, save
 

@@ -2,29 +2,37 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterable, Iterator
+import itertools
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
 
 from challenge._core.board import BaseBoard
-from challenge.records import _ggf, _sgf, _transcript
+from challenge._games import GAMES
+from challenge.records import _columns, _ggf, _sgf, _sgf_syntax, _transcript
 from challenge.records._record import Header, Record, game_of
 from challenge.records._text import StrPath, decode, read_bytes, source_name, write_text
+
+MAX_GAMES = 500_000
+
+Reader = Callable[[str], Iterator[Record]]
 
 
 @dataclass(frozen=True)
 class Format:
     suffix: str
-    write: Callable[[BaseBoard, Header], str]
-    only_game: str | None = None
+    writers: Mapping[str, Callable[[BaseBoard, Header], str]]
+    """For each game that it can hold."""
 
 
 FORMATS = {
-    "sgf": Format(".sgf", _sgf.write),
-    "ggf": Format(".ggf", _ggf.write, "othello"),
-    "obf": Format(".obf", _transcript.write_obf, "othello"),
-    "transcript": Format(".txt", _transcript.write_transcript, "othello"),
+    "sgf": Format(".sgf", dict.fromkeys(GAMES, _sgf.write)),
+    "ggf": Format(".ggf", {"othello": _ggf.write}),
+    "obf": Format(".obf", {"othello": _transcript.write_obf}),
+    "transcript": Format(
+        ".txt", {"othello": _transcript.write_transcript, "connect4": _columns.write}
+    ),
 }
 
 
@@ -61,24 +69,28 @@ def format_for(path: StrPath) -> str:
 def dumps(board: BaseBoard, format: str, header: Header) -> str:
     if format not in FORMATS:
         raise ValueError(f"the format must be one of {', '.join(FORMATS)}, not {format!r}")
-    game, only_game = game_of(board).name, FORMATS[format].only_game
-    if only_game not in (None, game):
-        raise ValueError(f"the {format} format cannot hold {game.title()}: use SGF (.sgf)")
-    return FORMATS[format].write(board, header)
+    game, writers = game_of(board), FORMATS[format].writers
+    if game.name not in writers:
+        raise ValueError(f"the {format} format cannot hold {game.title}: use SGF (.sgf)")
+    return writers[game.name](board, header)
 
 
 class RecordFile:
     """The games of a file, read but not yet played. Errors say which file and which game."""
 
-    def __init__(self, path: StrPath, data: bytes | None = None) -> None:
-        """`data` is the content, if it has been read already."""
+    def __init__(
+        self, path: StrPath, text: str | None = None, reader: Reader | None = None
+    ) -> None:
+        """`text` is the content, if it has been read already."""
         self.name = source_name(path)
-        data = read_bytes(path) if data is None else data
+        text = read_record_text(path) if text is None else text
         with errors_from(self.name):
-            text = decode(data, _sgf.declared_encodings(data))
-            self.records = list(_reader(text)(text))
+            records = (reader or tree_reader(text) or _line_reader(text))(text)
+            self.records = list(itertools.islice(records, MAX_GAMES + 1))
             if not self.records:
                 raise ValueError("there is no game in it")
+            if len(self.records) > MAX_GAMES:
+                raise ValueError(f"it has over {MAX_GAMES:,} games; split it first")
 
     def replay(self, index: int, moves: int | None = None) -> BaseBoard:
         record, place = self.records[index], self.name
@@ -88,10 +100,21 @@ class RecordFile:
             return record.replay(moves)
 
 
-def _reader(text: str) -> Callable[[str], Iterator[Record]]:
+def read_record_text(path: StrPath) -> str:
+    data = read_bytes(path)
+    with errors_from(source_name(path)):
+        return decode(data, _sgf_syntax.declared_encodings(data))
+
+
+def tree_reader(text: str) -> Reader | None:
+    """The reader of this text if it is GGF or SGF, which name their game."""
     if _ggf.recognises(text):
         return _ggf.read
-    return _sgf.read if _sgf.recognises(text) else _transcript.read
+    return _sgf.read if _sgf_syntax.recognises(text) else None
+
+
+def _line_reader(text: str) -> Reader:
+    return _columns.read if _columns.recognises(text) else _transcript.read
 
 
 @contextmanager

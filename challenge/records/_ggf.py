@@ -85,7 +85,7 @@ def _result(text: str) -> str:
 
 
 def write(board: BaseBoard, header: Header) -> str:
-    start, size = board.root(), board.size
+    start, size = board.root(), board.shape[0]
     rows = (
         "".join("-" if (side := start[row, col]) is None else "*O"[side] for col in range(size))
         for row in range(size)
@@ -105,5 +105,5 @@ def _format_result(board: BaseBoard, header: Header) -> str:
     if board.is_over():
         return f"{lead(board):+.3f}"
     if match := re.match(r"([BW])\+([RT])", header.result):
-        return f"{'+-'[match[1] == 'W']}{board.size**2}.000:{match[2].lower()}"
+        return f"{'+-'[match[1] == 'W']}{board.shape[0] ** 2}.000:{match[2].lower()}"
     return "?"

@@ -6,18 +6,24 @@ alike and numbers its moves alike: from 1, counting just the moves that are writ
 
 from __future__ import annotations
 
-from collections.abc import Callable, Mapping
+import itertools
+from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass, field
+from functools import lru_cache
+from typing import Any
 
 from challenge._core.board import BaseBoard
 from challenge._core.game import Game
-from challenge._core.types import PASS, IllegalMoveError, Move, Side
+from challenge._core.types import PASS, AnyMove, IllegalMoveError, Move, Side, Size
 from challenge._games import GAMES
 
 SWAPS = {"swap": True, "swap-pieces": True, "swap-sides": False}
 """The names of Hex's swap, and whether each moves the stone."""
 
-_WON_BY_COUNTING = {"othello"}
+HANDICAP_KOMI = 0.5
+
+MAX_STEPS = 10_000
+"""The most moves and set-ups in one game, beyond two for each cell of its board."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -25,6 +31,12 @@ class Play:
     text: str
     side: Side | None = None
     """None where the format leaves it to the rules."""
+
+
+@lru_cache(maxsize=8192)
+def shared_play(text: str) -> Play:
+    """Shared between games, as a database has millions of moves and few different ones."""
+    return Play(text)
 
 
 @dataclass(frozen=True)
@@ -43,8 +55,12 @@ class SetUp:
     @classmethod
     def of(cls, board: BaseBoard) -> SetUp:
         """The step that turns any board of the same size into this one."""
-        cells = [(row, col) for row in range(board.size) for col in range(board.size)]
+        cells = itertools.product(*map(range, board.shape))
         return cls({cell: board[cell] for cell in cells}, board.turn)
+
+    @classmethod
+    def handicap(cls, points: Iterable[Move]) -> SetUp:
+        return cls(dict.fromkeys(points, Side.FIRST), Side.SECOND)
 
 
 @dataclass(frozen=True)
@@ -57,12 +73,14 @@ class Header:
 @dataclass
 class Record:
     game: Game
-    size: int
-    parse_move: Callable[[str, int], Move]
+    size: Size
+    parse_move: Callable[[str, Any], AnyMove]
     header: Header = field(default_factory=Header)
     steps: list[Play | Swap | SetUp] = field(default_factory=list)
     line: int | None = None
     """Where the game starts, in the formats that are read by line."""
+    options: dict[str, float] = field(default_factory=dict)
+    """For Game.new_board."""
 
     @property
     def move_count(self) -> int:
@@ -70,7 +88,8 @@ class Record:
 
     def replay(self, moves: int | None = None) -> BaseBoard:
         """The board after this many written moves, or after all."""
-        board = self.game.board(self.size)
+        board = self.game.new_board(self.size, **self.options)
+        check_length(len(self.steps), board)
         number = 0
         for step in self.steps:
             if isinstance(step, SetUp):
@@ -91,15 +110,27 @@ class Record:
         if isinstance(step, Swap):
             return swap(board, pieces=step.pieces)
         move = self.parse_move(step.text, self.size)
+        if self.game.customs.passes == "free":
+            # The record's own rules decide on repetition, and on when the game ends.
+            if step.side not in (None, board.turn):
+                board._force(PASS)
+            board._force(move)
+            return board
         # Some programs close a game with one pass or two.
         if move == PASS and board.is_over():
             return board
-        if move != PASS and step.side != board.turn:
+        if move != PASS and step.side != board.turn and self.game.customs.passes == "forced":
             skip_forced_pass(board)
         if step.side not in (None, board.turn) and not board.is_over():
             raise ValueError(f"it is {side_name(self.game, board.turn)}'s turn")
         board.push(move)
         return board
+
+
+def check_length(steps: int, board: BaseBoard) -> None:
+    rows, cols = board.shape
+    if steps > (most := MAX_STEPS + 2 * rows * cols):
+        raise ValueError(f"a game on this board can have at most {most:,} moves and set-ups")
 
 
 def skip_forced_pass(board: BaseBoard) -> None:
@@ -108,11 +139,14 @@ def skip_forced_pass(board: BaseBoard) -> None:
 
 
 def set_up(board: BaseBoard, step: SetUp) -> BaseBoard:
-    cells = {cell: side for side in Side for cell in board.cells(side)} | dict(step.cells)
-    first, second = ([cell for cell, owner in cells.items() if owner == side] for side in Side)
-    changed = board.from_cells(board.size, first, second, step.turn)
+    cells = {cell: side for side in Side for cell in board.cells(side)}
     # A new board has no moves, so keep the old one when it will do.
-    return board if changed == board else changed
+    if step.turn == board.turn and all(cells.get(at) == new for at, new in step.cells.items()):
+        return board
+    owners = (cells | dict(step.cells)).items()
+    first, second = ([cell for cell, owner in owners if owner == side] for side in Side)
+    options = game_of(board).options_of(board)
+    return board.from_cells(board.size, first, second, step.turn, **options)
 
 
 def swap(board: BaseBoard, *, pieces: bool) -> BaseBoard:
@@ -135,15 +169,19 @@ def game_of(board: BaseBoard) -> Game:
 
 def side_name(game: Game, side: Side) -> str:
     """Records and other programs know the sides by colour. Hex's rules call them V and H."""
-    colour, name = ("Black", "White")[side], game.side_names[side]
+    colour, name = game.look.piece_names[side], game.side_names[side]
     return colour if colour == name else f"{colour} ({name})"
 
 
-def lead(board: BaseBoard) -> int | None:
-    """The first side's pieces less the second's, in the games where that decides."""
-    if game_of(board).name not in _WON_BY_COUNTING:
-        return None
-    return len(board.cells(Side.FIRST)) - len(board.cells(Side.SECOND))
+def lead(board: BaseBoard) -> float:
+    """The first side's count less the second's, or 0 where no count decides."""
+    first, second = game_of(board).count(board) or (0, 0)
+    return first - second
+
+
+def lead_code(lead: float) -> str:
+    """A result by counting, as SGF and GTP write it."""
+    return f"{'BW'[lead < 0]}+{abs(lead):g}" if lead else "0"
 
 
 def result_code(board: BaseBoard) -> str:
@@ -151,7 +189,7 @@ def result_code(board: BaseBoard) -> str:
     winner = board.winner()
     if winner is None:
         return "0" if board.is_over() else ""
-    return f"{'BW'[winner]}+{abs(lead(board) or 0) or ''}"
+    return lead_code(margin) if (margin := lead(board)) else f"{'BW'[winner]}+"
 
 
 def describe(board: BaseBoard) -> str:
@@ -162,10 +200,10 @@ def describe(board: BaseBoard) -> str:
     elif board.is_over():
         text = "A draw"
     else:
-        must_pass = board.legal_moves() == [PASS]
+        must_pass = game.customs.passes != "never" and board.legal_moves() == [PASS]
         text = f"{side_name(game, board.turn)} {'must pass' if must_pass else 'to move'}"
-    if lead(board) is not None:
-        text += ": Black {}, White {}".format(*(len(board.cells(side)) for side in Side))
+    if count := game.count(board):
+        text += ": Black {:g}, White {:g}".format(*count)
     return text + "."
 
 

@@ -1,162 +1,163 @@
-"""SGF. sgfmill parses the tree; what its properties mean in each game is here."""
+"""What the properties of an SGF record mean in each game."""
 
 from __future__ import annotations
 
+import math
 import re
-from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from collections.abc import Iterator
+from functools import partial
 from string import ascii_letters
 
+from challenge._core import notation
 from challenge._core.board import BaseBoard
-from challenge._core.notation import format_move, parse_move
-from challenge._core.types import PASS, Move, Side
+from challenge._core.game import Game
+from challenge._core.sizes import size_numbers
+from challenge._core.types import PASS, AnyMove, Move, Side, Size
 from challenge._games import GAMES
 from challenge.records._record import (
+    HANDICAP_KOMI,
     SWAPS,
     Header,
     Play,
     Record,
     SetUp,
     Swap,
+    check_length,
     excerpt,
     game_of,
     printable,
     result_code,
 )
+from challenge.records._sgf_syntax import Node, main_lines
 
-_Node = dict[str, list[str]]
-
-
-@dataclass(frozen=True)
-class _Dialect:
-    number: str
-    """The value of GM."""
-    default_size: int
-    writes_letters: bool
-    """Whether f5 is written `fe`, as in Go. Both forms are read."""
-    has_swap: bool
-    count_tells_turn: bool
-    """Whether Black is a piece ahead just when White is to move."""
-
-
-_DIALECTS = {
-    "othello": _Dialect(
-        "2", default_size=8, writes_letters=True, has_swap=False, count_tells_turn=False
-    ),
-    "hex": _Dialect(
-        "11", default_size=11, writes_letters=False, has_swap=True, count_tells_turn=True
-    ),
-}
-
-# Some writers leave out the first node's semicolon.
-_BARE_START = re.compile(r"\A\s*\((?=\s*[A-Za-z]+\s*\[)")
-_START = re.compile(r"\(\s*;\s*(?:[A-Za-z]+\s*\[|[;(])")
 _ENDINGS = {"resign": "R", "forfeit": "F"}
 _COLOURS = {"b": Side.FIRST, "1": Side.FIRST, "w": Side.SECOND, "2": Side.SECOND}
-
-
-def recognises(text: str) -> bool:
-    return bool(_BARE_START.match(text) or _START.search(text))
-
-
-def declared_encodings(data: bytes) -> list[str]:
-    match = re.search(rb"CA\[([\w-]{1,40})\]", data)
-    return [match[1].decode()] if match else []
+_THIRD_NUMBER = "CN"
+"""Our own property for the part of a size that SZ cannot hold: how many to connect."""
+_FOX_KOMIS = (275, 325, 375, 550, 650, 700, 750)
 
 
 def read(text: str) -> Iterator[Record]:
-    from sgfmill import sgf_grammar
-
-    try:
-        trees = sgf_grammar.parse_sgf_collection(_BARE_START.sub("(;", text).encode())
-    except ValueError as error:
-        # sgfmill counts games from 0.
-        match = re.fullmatch(r"error parsing game (\d+): (.*)", str(error))
-        where, cause = (f" in game {int(match[1]) + 1}", match[2]) if match else ("", error)
-        raise ValueError(f"the SGF is cut short or damaged{where}: {cause}") from None
-    for number, tree in enumerate(trees, 1):
-        nodes = [
-            {
-                name: [sgf_grammar.simpletext_value(value).decode().strip() for value in values]
-                for name, values in node.items()
-            }
-            for node in sgf_grammar.main_sequence_iter(tree)
-        ]
+    count, games = main_lines(text)
+    for number, nodes in enumerate(games, 1):
         try:
             yield _record(nodes)
         except ValueError as error:
-            raise ValueError(f"game {number}: " * (len(trees) > 1) + str(error)) from None
+            raise ValueError(f"game {number}: " * (count > 1) + str(error)) from None
 
 
-def _value(node: _Node, name: str) -> str:
+def _value(node: Node, name: str) -> str:
     return node.get(name, [""])[0]
 
 
-def _record(nodes: list[_Node]) -> Record:
+def _record(nodes: list[Node]) -> Record:
     root = nodes[0]
     first_colour = next((name for node in nodes for name in node if name in ("B", "W")), None)
     # Little Golem's Hex records have no GM, and tag the first player's moves W.
-    golem_hex = _value(root, "EV").startswith("hex.") or (
-        "littlegolem" in _value(root, "SO").lower() and first_colour == "W" and "AB" not in root
+    golem_hex = _value(root, "EV").lower().startswith("hex.") or (
+        "littlegolem" in _value(root, "SO").lower()
+        and first_colour == "W"
+        and not {"AB", "KM", "HA"} & root.keys()
     )
-    name = _game_name(_value(root, "GM") or "hex" * golem_hex)
-    colours = "WB" if golem_hex and name == "hex" and first_colour == "W" else "BW"
-    record = Record(GAMES[name], _size(_value(root, "SZ"), _DIALECTS[name]), _parse_point)
+    game = _game(_value(root, "GM") or ("hex" if golem_hex else "go"))
+    colours = "WB" if golem_hex and game.customs.swaps and first_colour == "W" else "BW"
+    record = Record(game, _size(game, root), partial(_parse_move, game))
+    if game.territory:
+        _add_komi_and_handicap(record, nodes, white_starts=first_colour != "B")
     ending = _add_steps(record, nodes, colours)
     record.header = Header((_value(root, "PB"), _value(root, "PW")), _value(root, "RE") or ending)
     return record
 
 
-def _add_steps(record: Record, nodes: list[_Node], colours: str) -> str:
+def _add_komi_and_handicap(record: Record, nodes: list[Node], *, white_starts: bool) -> None:
+    count = _value(nodes[0], "HA")
+    handicap = int(count) if re.fullmatch("[0-9]{1,3}", count) else 0
+    if komi := next((_value(node, "KM") for node in nodes if "KM" in node), ""):
+        record.options["komi"] = _komi(komi)
+    elif handicap > 1:
+        record.options["komi"] = HANDICAP_KOMI
+    if handicap > 1 and white_starts and not any("AB" in node for node in nodes):
+        assert record.game.territory
+        try:
+            points = record.game.territory.handicap_points(size_numbers(record.size)[0], handicap)
+        except ValueError as error:
+            raise ValueError(f"HA[{handicap}] comes without AB, and {error}") from None
+        record.steps.append(SetUp.handicap(points))
+
+
+def _komi(text: str) -> float:
+    match = re.match(r"[-+]?[0-9]{1,4}(?:[.,][0-9]+)?(?![0-9])|[-+]?[.,][0-9]+", text)
+    if not match:
+        raise ValueError(f"KM[{excerpt(text)}] is not a komi")
+    komi = float(match[0].replace(",", "."))
+    # Fox counts in hundredths.
+    if komi in _FOX_KOMIS:
+        komi /= 100
+    # Chinese records count in stones, which are two points each.
+    return 2 * komi if math.fmod(komi, 0.5) == 0.25 else komi
+
+
+def _add_steps(record: Record, nodes: list[Node], colours: str) -> str:
     """Returns the result, if a side resigned or forfeited. `colours` has each side's tag."""
-    usual, ending = record.game.board(record.size), ""
+    game, ending = record.game, ""
+    usual = game.new_board(record.size)
     # A set-up with no PL takes its turn from the move that follows.
     changes: dict[Move, Side | None] = {}
     turn: Side | None = None
     moved = False
     for node in nodes:
+        check_length(len(record.steps), usual)
         if not moved and not changes and "AB" in node and "AW" in node and "AE" not in node:
             # Both colours make a whole position; one alone is a handicap on the usual start.
             changes = {cell: None for side in Side for cell in usual.cells(side)}
         for tag, owner in (("AE", None), ("AB", Side.FIRST), ("AW", Side.SECOND)):
-            changes |= dict.fromkeys(_points(tag, node.get(tag, []), record.size), owner)
+            if tag in node:
+                changes |= dict.fromkeys(_points(game, tag, node[tag], usual), owner)
         turn = _COLOURS.get(_value(node, "PL")[:1].lower(), turn)
         for side, text in _moves(node, colours):
             word = text.lower()
             if word in _ENDINGS:
                 ending = f"{'BW'[side.opponent]}+{_ENDINGS[word]}"
                 continue
-            if changes or turn is not None or not moved:
+            # Where a side may pass at will, its move alone can tell that it has the turn.
+            if changes or not moved or (turn is not None and game.customs.passes != "free"):
                 record.steps.append(SetUp(changes, side if turn is None else turn))
             changes, turn, moved = {}, None, True
-            if _DIALECTS[record.game.name].has_swap and word in SWAPS:
+            if game.customs.swaps and word in SWAPS:
                 record.steps.append(Swap(text, pieces=SWAPS[word]))
             else:
                 _add_move(record, Play(text, side))
-    if changes or turn is not None:
+    if changes or (turn is not None and not (moved and game.customs.passes == "free")):
         record.steps.append(SetUp(changes, _likely_turn(record, changes) if turn is None else turn))
     return ending
 
 
-def _game_name(number: str) -> str:
-    for name, dialect in _DIALECTS.items():
-        if (number or "1").lower() in (dialect.number, name):
-            return name
-    found = f"is of game GM[{excerpt(number)}]" if number else "has no GM, which means Go"
-    choices = ", ".join(f"GM[{each.number}] ({name.title()})" for name, each in _DIALECTS.items())
-    raise ValueError(f"the record {found}; these can be read: {choices}")
+def _game(number: str) -> Game:
+    for game in GAMES.values():
+        if number.lower() in (game.customs.sgf_number, game.name):
+            return game
+    choices = ", ".join(f"GM[{game.customs.sgf_number}] ({game.title})" for game in GAMES.values())
+    raise ValueError(f"the record is of game GM[{excerpt(number)}]; these can be read: {choices}")
 
 
-def _size(text: str, dialect: _Dialect) -> int:
+def _size(game: Game, root: Node) -> Size:
+    text, third = _value(root, "SZ"), _value(root, _THIRD_NUMBER)
     if not text:
-        return dialect.default_size
-    match = re.fullmatch(r"([0-9]{1,4})(?:\s*:\s*\1)?", text)
-    if not match:
-        raise ValueError(f"SZ[{excerpt(text)}] is not the size of a square board")
-    return int(match[1])
+        numbers = [*reversed(game.new_board().shape)]
+    elif match := re.fullmatch(r"([0-9]{1,4})(?:\s*[:xX]\s*([0-9]{1,4}))?", text):
+        numbers = [int(match[1]), int(match[2] or match[1])]
+    else:
+        raise ValueError(f"SZ[{excerpt(text)}] is not the size of a board")
+    if len(game.entry_sizes) == 1 and numbers[0] != numbers[1]:
+        raise ValueError(f"SZ[{text}] is not the size of a square board")
+    if len(game.entry_sizes) > 2 and third:
+        if not re.fullmatch("[0-9]{1,4}", third):
+            raise ValueError(f"{_THIRD_NUMBER}[{excerpt(third)}] is not a number to connect")
+        numbers.append(int(third))
+    return game.new_board(tuple(numbers)).size
 
 
-def _moves(node: _Node, colours: str) -> Iterator[tuple[Side, str]]:
+def _moves(node: Node, colours: str) -> Iterator[tuple[Side, str]]:
     tags = [tag for tag in node if tag in ("B", "W")]
     if any(len(node[tag]) > 1 for tag in tags):
         # The parser has merged them, and their order is lost.
@@ -178,36 +179,44 @@ def _likely_turn(record: Record, changes: dict[Move, Side | None]) -> Side:
     for step in reversed(record.steps):
         if isinstance(step, Play) and step.side is not None:
             return step.side.opponent
-    owners = list(changes.values())
-    return Side(
-        _DIALECTS[record.game.name].count_tells_turn
-        and owners.count(Side.FIRST) > owners.count(Side.SECOND)
-    )
+    firsts, seconds = (list(changes.values()).count(side) for side in Side)
+    is_handicap = record.game.territory is not None and firsts > 1 and not seconds
+    return Side(is_handicap or (record.game.customs.count_tells_turn and firsts > seconds))
 
 
-def _parse_point(text: str, size: int) -> Move:
+def _parse_move(game: Game, text: str, size: Size) -> AnyMove:
+    if game.no_move != PASS:
+        return game.notation.parse_move(text, size)
     if text.lower() in ("", "--", "pass"):
         return PASS
+    (side,) = size_numbers(size)
+    return _parse_cell(game, text, side)
+
+
+def _parse_cell(game: Game, text: str, side: int) -> Move:
     if not re.fullmatch("[A-Za-z]{2}", text):
-        return parse_move(text, size)
-    letters = text.lower() if size <= 26 else text
+        parse = game.notation.parse_move if game.no_move == PASS else notation.parse_move
+        row, col = parse(text, side)
+        return row, col
+    letters = text.lower() if side <= 26 else text
     col, row = map(ascii_letters.index, letters)
-    if max(row, col) < size:
+    if max(row, col) < side:
         return row, col
     if letters in ("tt", "pa"):
         return PASS
-    raise ValueError(f"it is off the {size}x{size} board")
+    raise ValueError(f"it is off the {side}x{side} board")
 
 
-def _points(tag: str, values: list[str], size: int) -> Iterator[Move]:
+def _points(game: Game, tag: str, values: list[str], board: BaseBoard) -> Iterator[Move]:
     """The cells of a list, in which `aa:cc` is a rectangle."""
+    height, width = board.shape
     for value in filter(None, values):
         try:
-            corners = [_parse_point(part, size) for part in value.split(":", 1)]
+            corners = [_parse_cell(game, part, max(height, width)) for part in value.split(":", 1)]
         except ValueError:
             corners = [PASS]
-        if PASS in corners:
-            raise ValueError(f"{tag}[{excerpt(value)}] is not a cell of the {size}x{size} board")
+        if not all(0 <= row < height and col < width for row, col in corners):
+            raise ValueError(f"{tag}[{excerpt(value)}] is not a cell of the {width}x{height} board")
         rows, cols = (range(min(ends), max(ends) + 1) for ends in zip(*corners, strict=True))
         yield from ((row, col) for row in rows for col in cols)
 
@@ -215,40 +224,54 @@ def _points(tag: str, values: list[str], size: int) -> Iterator[Move]:
 def write(board: BaseBoard, header: Header) -> str:
     from sgfmill import sgf_grammar
 
-    from challenge import __version__
-
     game, start = game_of(board), board.root()
-    dialect, usual = _DIALECTS[game.name], game.board(board.size)
-
-    def points(moves: Sequence[Move]) -> list[str]:
-        # SGF's letters run out at 52.
-        if dialect.writes_letters and board.size <= len(ascii_letters):
-            return [
-                "" if row < 0 else ascii_letters[col] + ascii_letters[row] for row, col in moves
-            ]
-        return ["" if move == PASS else format_move(move) for move in moves]
-
-    root = {
-        "FF": ["4"],
-        "GM": [dialect.number],
-        "CA": ["UTF-8"],
-        "AP": [f"challenge:{__version__}"],
-        "SZ": [str(board.size)],
-        "PB": [printable(header.players[0])],
-        "PW": [printable(header.players[1])],
-        "RE": [printable(header.result) or result_code(board)],
-    }
-    if start != usual:
-        # With AE, it makes no difference whether a reader begins with Othello's four discs.
-        cleared = [cell for side in Side for cell in usual.cells(side) if start[cell] is None]
-        root["AB"], root["AW"] = (points(start.cells(side)) for side in Side)
-        root["AE"], root["PL"] = points(cleared), ["BW"[start.turn]]
     pieces = [b"(;"]
-    for tag, values in root.items():
+    for tag, values in _root(game, start, header, result_code(board)).items():
         if any(values):
             pieces += [b"[%b]" % sgf_grammar.escape_text(value.encode()) for value in values]
             pieces[-len(values)] = tag.encode() + pieces[-len(values)]
-    for ply, text in enumerate(points(board.moves), start.turn):
+    for ply, move in enumerate(board.moves, start.turn):
+        if game.no_move != PASS:
+            text = game.notation.format_move(move, board.size)
+        else:
+            text = "" if move == PASS else _cell_text(game, move, board)
         pieces.append(f";{'BW'[ply % 2]}[{text}]".encode())
     data: bytes = sgf_grammar.block_format([*pieces, b")\n"])
     return data.decode()
+
+
+def _root(game: Game, start: BaseBoard, header: Header, result: str) -> Node:
+    from challenge import __version__
+
+    numbers, options = [*map(str, size_numbers(start.size))], game.options_of(start)
+    usual = game.new_board(start.size, **options)
+    root = {
+        "FF": ["4"],
+        "GM": [game.customs.sgf_number],
+        "CA": ["UTF-8"],
+        "AP": [f"challenge:{__version__}"],
+        "SZ": [":".join(dict.fromkeys(numbers[:2]))],
+        _THIRD_NUMBER: numbers[2:],
+        "PB": [printable(header.players[0])],
+        "PW": [printable(header.players[1])],
+        "RE": [printable(header.result) or result],
+    }
+    first, second = map(start.cells, Side)
+    if game.territory:
+        root["RU"], root["KM"] = ["Chinese"], [f"{options['komi']:g}"]
+        if len(first) > 1 and not second and start.turn == Side.SECOND:
+            root["HA"] = [str(len(first))]
+    if start != usual:
+        # With AE, it makes no difference whether a reader begins with Othello's four discs.
+        cleared = [cell for side in Side for cell in usual.cells(side) if start[cell] is None]
+        for tag, cells in (("AB", first), ("AW", second), ("AE", cleared)):
+            root[tag] = [_cell_text(game, cell, start) for cell in cells]
+        root["PL"] = ["BW"[start.turn]]
+    return root
+
+
+def _cell_text(game: Game, cell: Move, board: BaseBoard) -> str:
+    # SGF's letters run out at 52.
+    if game.customs.sgf_letters and max(board.shape) <= len(ascii_letters):
+        return ascii_letters[cell[1]] + ascii_letters[cell[0]]
+    return notation.format_move(cell)

@@ -9,7 +9,6 @@ from __future__ import annotations
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass
-from functools import lru_cache
 
 from challenge._core import notation
 from challenge._core.board import BaseBoard
@@ -17,7 +16,7 @@ from challenge._core.types import PASS, Move
 from challenge._games import GAMES
 from challenge.othello import Board
 from challenge.othello._notation import format_obf
-from challenge.records._record import Header, Play, Record, SetUp, excerpt
+from challenge.records._record import Header, Play, Record, SetUp, excerpt, shared_play
 
 _PASSES = ("pass", "pa", "ps", "--")
 _OPENINGS = ("d3", "c4", "f5", "e6")
@@ -43,12 +42,6 @@ class _Line:
     moves: list[Play]
     can_open: bool
     """Whether a game could begin with this line."""
-
-
-@lru_cache(maxsize=8192)
-def _play(text: str) -> Play:
-    """Shared between games, as a database has millions of moves and few different ones."""
-    return Play(text.lower())
 
 
 def parse_move(text: str, size: int) -> Move:
@@ -121,7 +114,7 @@ def _parse_line(number: int, text: str) -> _Line:
                 else f"{excerpt(text)!r} is not SGF, GGF, an OBF position or a list of moves"
             )
         if token[1]:
-            moves.append(_play(token[1]))
+            moves.append(shared_play(token[1].lower()))
         position = token.end()
     opens = bool(moves) and moves[0].text in _OPENINGS and not _LATER_MOVE.match(text)
     return _Line(number, start, moves, can_open=opens or start is not None)

@@ -39,9 +39,9 @@ class Machine:
         """The wall time of each of Black's moves."""
         times = []
         while not (board := self.server.board).is_over():
-            started = self.wall
-            self.send(f"genmove {'bw'[board.turn]}")
-            times += [self.wall - started] * (board.turn == 0)
+            started, side = self.wall, board.turn
+            self.send(f"genmove {'bw'[side]}")
+            times += [self.wall - started] * (side == 0)
         return times
 
 

@@ -7,7 +7,7 @@ from collections.abc import Sequence
 from dataclasses import astuple, dataclass
 
 from challenge._core.boundary import configure, rewrite_moves, search_check
-from challenge._core.types import Move
+from challenge._core.types import AnyMove
 from challenge.arena._entries.player import Entry, Player, Seat, accepted, last_move
 from challenge.arena._errors import out_of_time
 
@@ -39,22 +39,22 @@ class _BuiltinPlayer(Player):
         entry = self._entry
         configure(self._storage, nodes=entry.nodes, seconds=entry.seconds, seed=self._seat.seed)
 
-    def choose(self, moves: Sequence[Move]) -> Move:
+    def choose(self, moves: Sequence[AnyMove]) -> AnyMove:
         seat = self._seat
-        last, new_game = last_move(moves)
+        last, new_game = last_move(seat.game, moves)
         if not (self._has_moved or new_game):
             self._join_late(moves)
         self._has_moved = True
         outer_check = search_check.set(self._check_search)
         self._called_at = time.thread_time()
         try:
-            legal, row, col = seat.game.call(
+            answer = seat.game.call(
                 self._function, seat.size, last, self._storage, new_game, seat.side
             )
         finally:
             self._seconds += time.thread_time() - self._called_at
             search_check.reset(outer_check)
-        return accepted(legal, (row, col))
+        return accepted(seat.game, *answer)
 
     def seconds(self) -> float:
         return self._seconds
@@ -65,10 +65,10 @@ class _BuiltinPlayer(Player):
     def close(self) -> str:
         return ""
 
-    def _join_late(self, moves: Sequence[Move]) -> None:
+    def _join_late(self, moves: Sequence[AnyMove]) -> None:
         """Make the storage a saved game that has come through the opening."""
         seat = self._seat
-        first_call = last_move(moves[: seat.side])[0]
+        first_call = last_move(seat.game, moves[: seat.side])[0]
         quickest = seat.game.entries["random"]
         seat.game.call(quickest, seat.size, first_call, self._storage, True, seat.side)
         rewrite_moves(self._storage, tuple(moves[:-1]))

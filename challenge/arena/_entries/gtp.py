@@ -11,7 +11,8 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
-from challenge._core.types import PASS, Move
+from challenge._core.sizes import size_numbers, size_text
+from challenge._core.types import PASS, AnyMove
 from challenge.arena._entries.foreign import ForeignPlayer, quoted
 from challenge.arena._entries.player import Entry, Player, Seat
 from challenge.arena._errors import EntryError, Forfeit
@@ -54,7 +55,7 @@ class GtpEntry(Entry):
 
     def sit(self, seat: Seat) -> Player:
         def filled(text: str) -> str:
-            return text.replace("{seed}", str(seat.seed)).replace("{size}", str(seat.size))
+            return text.replace("{seed}", str(seat.seed)).replace("{size}", size_text(seat.size))
 
         command = [self._program(), *map(filled, self.command[1:])]
         return _GtpPlayer(seat, command, [filled(line) for line in self.setup])
@@ -75,20 +76,24 @@ class _GtpPlayer(ForeignPlayer):
         self._is_listening = False
 
     def get_ready(self) -> None:
-        size = self._seat.size
-        accepted, answer = self._ask(f"boardsize {size}")
-        if not accepted and not self._ask(f"boardsize {size} {size}")[0]:
-            raise Forfeit(f"refused size {size}: {answer}")
-        for command in ("clear_board", *self._setup):
+        game = self._seat.game
+        board = game.new_board(self._seat.size)
+        rows, cols = board.shape
+        numbers = " ".join(map(str, size_numbers(board.size)))
+        accepted, answer = self._ask(f"boardsize {numbers}")
+        if not accepted and not self._ask(f"boardsize {cols} {rows}")[0]:
+            raise Forfeit(f"refused size {size_text(board.size)}: {answer}")
+        options = [f"{name} {value:g}" for name, value in game.options_of(board).items()]
+        for command in ("clear_board", *options, *self._setup):
             accepted, answer = self._ask(command)
             if not accepted:
                 raise Forfeit(f"refused `{command}`: {answer}")
         self._program.start_clock()
 
-    def choose(self, moves: Sequence[Move]) -> Move | None:
-        game = self._seat.game
+    def choose(self, moves: Sequence[AnyMove]) -> AnyMove | None:
+        notation, size = self._seat.game.notation, self._seat.size
         for ply in range(self._moves_known, len(moves)):
-            command = f"play {_COLOURS[ply % 2]} {game.format_move(moves[ply])}"
+            command = f"play {_COLOURS[ply % 2]} {notation.format_move(moves[ply], size)}"
             accepted, answer = self._ask(command)
             # Some engines make a forced pass by themselves, and then refuse to hear of it.
             if not accepted and moves[ply] != PASS:
@@ -102,7 +107,7 @@ class _GtpPlayer(ForeignPlayer):
         if answer.lower() == "resign":
             return None
         try:
-            return game.parse_move(answer, self._seat.size)
+            return notation.parse_move(answer, size)
         except ValueError as error:
             raise Forfeit(f"gave a malformed answer: {error}") from None
 
@@ -112,8 +117,8 @@ class _GtpPlayer(ForeignPlayer):
             self._program.close(_QUIT_SECONDS)
         return super().close()
 
-    def _must_pass(self, moves: Sequence[Move]) -> bool:
-        board = self._seat.game.board(self._seat.size)
+    def _must_pass(self, moves: Sequence[AnyMove]) -> bool:
+        board = self._seat.game.new_board(self._seat.size)
         for move in moves:
             board.push(move)
         return board.legal_moves() == [PASS]

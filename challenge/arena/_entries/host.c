@@ -103,16 +103,17 @@ void challenge_serve(int requests, int reply_stream, Call call, size_t size, uns
   say("ready\n");
   while (read_arguments(requests, arguments)) {
     long move[2] = {LONG_MIN, LONG_MIN};
+    int is_pair = arguments[0] == 2;
     long long called = thread_nanoseconds();
-    int legal = call(arguments, move, storage);
+    int legal = call(arguments + 1, move, storage);
     long long returned = thread_nanoseconds();
     inside += returned - called;
     for (size_t i = storage_size; i < mapped_size; i++)
       if (storage[i] != CANARY) give_up("overrun after\n");
-    if (legal && (move[0] == LONG_MIN || move[1] == LONG_MIN))
+    if (legal && (move[0] == LONG_MIN || move[is_pair] == LONG_MIN))
       give_up("fault gave a malformed answer: it returned true without setting its move\n");
-    snprintf(line, sizeof line, "move %lld %lld %d %ld %ld\n", inside, returned - ready - inside,
-             legal, move[0], move[1]);
+    snprintf(line, sizeof line, is_pair ? "move %lld %lld %d %ld %ld\n" : "move %lld %lld %d %ld\n",
+             inside, returned - ready - inside, legal, move[0], move[1]);
     say(line);
   }
   _exit(0);

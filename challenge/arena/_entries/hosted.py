@@ -1,9 +1,10 @@
 """Entries that are source files. For each game a host program loads one and calls it.
 
-The referee sends a line with the prototype's numbers. The host answers with one of:
+The referee sends a line: how many numbers a move has, then the prototype's own numbers.
+The host answers with one of:
 
     ready                               once, when the entry is loaded
-    move INSIDE OUTSIDE LEGAL ROW COL   with its thread's nanoseconds in and out of the entry so far
+    move INSIDE OUTSIDE LEGAL MOVE...   with its thread's nanoseconds in and out of the entry so far
     overrun before|after                the entry wrote outside its storage
     fault WORDS                         it did something else that loses the game
 """
@@ -16,7 +17,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from challenge import get_include
-from challenge._core.types import Move
+from challenge._core.types import AnyMove
 from challenge.arena._entries import build_c, build_cython, prototype
 from challenge.arena._entries.cache import cached
 from challenge.arena._entries.foreign import ForeignPlayer, quoted
@@ -73,18 +74,22 @@ class _HostedPlayer(ForeignPlayer):
             self._program.keep_output(line + b"\n")
         self._program.start_clock()
 
-    def choose(self, moves: Sequence[Move]) -> Move:
+    def choose(self, moves: Sequence[AnyMove]) -> AnyMove:
         seat = self._seat
-        last, new_game = last_move(moves)
+        last, new_game = last_move(seat.game, moves)
         values = prototype.arguments(seat.game, seat.size, last, seat.storage, new_game, seat.side)
-        self._program.send(" ".join([f"{value:d}" for value in values if type(value) is not range]))
+        length = len(seat.game.move_numbers(last))
+        numbers = [length, *(value for value in values if type(value) is not range)]
+        self._program.send(" ".join(f"{number:d}" for number in numbers))
         line = self._reply()
         try:
-            inside, outside, legal, row, col = map(int, line.removeprefix(b"move ").split())
+            inside, outside, legal, *move = map(int, line.removeprefix(b"move ").split())
+            if len(move) != length:
+                raise ValueError
         except ValueError:
             raise Forfeit(f"gave a malformed answer: {quoted(line)}") from None
         self._inside, self._program.overhead = inside / 1e9, outside / 1e9
-        return accepted(bool(legal), (row, col))
+        return accepted(seat.game, legal, *move)
 
     def seconds(self) -> float:
         # The view from outside has all threads and children, but blurs a few microseconds.

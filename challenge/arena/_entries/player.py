@@ -8,7 +8,7 @@ from dataclasses import dataclass
 from typing import ClassVar
 
 from challenge._core.game import Game
-from challenge._core.types import PASS, Move, Side
+from challenge._core.types import AnyMove, Side, Size
 from challenge.arena._errors import Forfeit
 from challenge.arena._process.venue import Venue
 
@@ -18,7 +18,7 @@ class Seat:
     """One side of one game."""
 
     game: Game
-    size: int
+    size: Size
     side: Side
     seed: int
     time_limit: float
@@ -35,7 +35,7 @@ class Player(ABC):
         """Load, free of charge."""
 
     @abstractmethod
-    def choose(self, moves: Sequence[Move]) -> Move | None:
+    def choose(self, moves: Sequence[AnyMove]) -> AnyMove | None:
         """The next move after these, not yet checked against the rules; None to resign."""
 
     @abstractmethod
@@ -66,13 +66,13 @@ class Entry(ABC):
     def sit(self, seat: Seat) -> Player: ...
 
 
-def last_move(moves: Sequence[Move]) -> tuple[Move, bool]:
+def last_move(game: Game, moves: Sequence[AnyMove]) -> tuple[AnyMove, bool]:
     """The prototype's view of a game: the opponent's move, and newGame."""
-    return moves[-1] if moves else PASS, len(moves) < 2
+    return moves[-1] if moves else game.no_move, len(moves) < 2
 
 
-def accepted(legal: bool, move: Move) -> Move:
+def accepted(game: Game, legal: int, *numbers: int) -> AnyMove:
     """The move in a prototype's answer."""
     if not legal:
         raise Forfeit("called a legal move illegal")
-    return move
+    return game.move_from(numbers)

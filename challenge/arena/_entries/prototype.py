@@ -1,11 +1,11 @@
 """A game's C prototype, as it follows from the way the game calls the Python form."""
 
 from challenge._core.game import Game
-from challenge._core.types import MEGABYTE, PASS, Move, Side
+from challenge._core.types import MEGABYTE, AnyMove, Side, Size
 
 
 def arguments(
-    game: Game, size: int, last: Move, storage_size: int, new_game: bool, side: Side
+    game: Game, size: Size, last: AnyMove, storage_size: int, new_game: bool, side: Side
 ) -> tuple[int | range, ...]:
     """The arguments of the Python form, with a range standing in for the storage."""
     given: tuple[int | range, ...] = game.call(
@@ -16,7 +16,7 @@ def arguments(
 
 def shape(game: Game) -> str:
     """A letter for each argument: l for a long, b for a Boolean, s for the storage."""
-    sample = arguments(game, game.entry_sizes[0], PASS, MEGABYTE, True, Side.FIRST)
+    sample = arguments(game, game.tournament_sizes[0], game.no_move, MEGABYTE, True, Side.FIRST)
     return "".join({int: "l", bool: "b", range: "s"}[type(value)] for value in sample)
 
 
@@ -24,6 +24,6 @@ def c_arguments(game: Game) -> str:
     """The arguments as host.c supplies them, in words that C and Cython both read."""
     kinds = shape(game)
     words = [f"challenge_in[{index}]" for index in range(len(kinds) - 1)]
-    move = [f"&challenge_out[{index}]" for index in range(len(PASS))]
+    move = [f"&challenge_out[{index}]" for index in range(len(game.move_numbers(game.no_move)))]
     storage = kinds.index("s")
     return ", ".join([*words[:storage], *move, "challenge_storage", *words[storage:]])

@@ -75,6 +75,7 @@ class Host:
         self.say("ready")
         while line := os.read(self.requests, 512):
             numbers = map(int, line.split())
+            length = next(numbers)
             arguments = [
                 storage if kind == "s" else bool(next(numbers)) if kind == "b" else next(numbers)
                 for kind in shape
@@ -88,23 +89,23 @@ class Host:
             if len(storage) < self.storage_size:
                 self.give_up("fault made its storage shorter")
             try:
-                words = _answer_words(answer)
+                words = _answer_words(answer, length)
             except (TypeError, ValueError):
                 self.give_up(f"fault gave a malformed answer: {_shown(answer)}")
             self.say(f"move {inside} {returned - ready - inside} {words}")
 
 
-def _answer_words(answer: Any) -> str:
+def _answer_words(answer: Any, length: int) -> str:
     if not isinstance(answer, tuple | list):
         raise TypeError
-    legal, row, col = answer
+    legal, *numbers = answer
     # NumPy's integers and booleans are welcome. Floats are not, nor is True as a row.
     is_boolean = type(legal).__name__ in ("bool", "bool_")
     truth = bool(legal if is_boolean else operator.index(legal))
-    move = [operator.index(number) for number in (row, col) if not isinstance(number, bool)]
-    if len(move) != 2 or any(abs(number) >= 2**63 for number in move):
+    move = [operator.index(number) for number in numbers if not isinstance(number, bool)]
+    if not len(move) == len(numbers) == length or any(abs(number) >= 2**63 for number in move):
         raise ValueError
-    return f"{truth:d} {move[0]} {move[1]}"
+    return " ".join(f"{number:d}" for number in (truth, *move))
 
 
 def _shown(answer: object) -> str:

@@ -8,26 +8,32 @@ const ZOOMED_CELL_PIXELS = 30;
 const LABEL_PIXELS = 12;
 const ROW_HEIGHT = Math.sqrt(3) / 2;
 
-// Where each game's cells lie, in units of one cell.
-const LOOKS = {
-  othello: {
-    centre: (row, col) => [col, row],
-    outline: "m-.5-.5h1v1h-1z",
-    rim: 0.5,
-    countsPieces: true,
-  },
-  hex: {
+// Where the cells of each kind of grid lie, in units of one cell.
+const upright = (row, col) => [col, row];
+const GRIDS = {
+  squares: { centre: upright, outline: "m-.5-.5h1v1h-1z", rim: 0.5 },
+  hexagons: {
     centre: (row, col) => [col + row / 2, row * ROW_HEIGHT],
     outline: "m0-.577l.5.289v.577l-.5.289l-.5-.289v-.577z",
     rim: 1,
-    hasEdges: true,
+    under: edges,
+  },
+  lines: { centre: upright, outline: "", rim: 0.6, under: () => [slab(), lines()] },
+  holes: {
+    centre: upright,
+    outline: "m-.41 0a.41.41 0 0 0 .82 0a.41.41 0 0 0-.82 0",
+    rim: 0.6,
+    under: () => [slab()],
   },
 };
-const look = LOOKS[data.game];
+const look = GRIDS[data.look.grid];
+const boardOf = (each) => data.boards.find((board) => board.size === each.size);
 
 let listed = data.games;
 let page = 0;
 let game = null;
+let rows = []; // the names of its rows
+let cols = [];
 let wanted = null; // the game being unpacked, which then becomes `game`
 let moves = []; // for each move, its cell and then those that it turned
 let shown = 0;
@@ -48,21 +54,16 @@ function shape(tag, attributes, text = "") {
   return node;
 }
 
-function columnName(col) {
-  const letter = (index) => String.fromCharCode(97 + index);
-  return (col < 26 ? "" : letter(Math.floor(col / 26) - 1)) + letter(col % 26);
-}
-
-const allCells = () => [...Array(game.size ** 2).keys()];
-const placeOf = (cell) => [Math.floor(cell / game.size), cell % game.size];
+const allCells = () => [...Array(rows.length * cols.length).keys()];
+const placeOf = (cell) => [Math.floor(cell / cols.length), cell % cols.length];
 const centreOf = (cell) => look.centre(...placeOf(cell));
-const cellName = (cell) => columnName(placeOf(cell)[1]) + (placeOf(cell)[0] + 1);
+const cellName = (cell) => cols[placeOf(cell)[1]] + rows[placeOf(cell)[0]];
 const pathAt = (cells, drawn) =>
   cells.map((cell) => `M${centreOf(cell).map((value) => value.toFixed(2))}${drawn}`).join("");
 
 // Four triangles in the sides' colours, of which only the rims show from under the cells.
 function edges() {
-  const [low, high, middle] = [-look.rim, game.size - 1 + look.rim, (game.size - 1) / 2];
+  const [low, high, middle] = [-look.rim, cols.length - 1 + look.rim, (cols.length - 1) / 2];
   const corners = [
     [low, low],
     [low, high],
@@ -76,27 +77,37 @@ function edges() {
   });
 }
 
+function slab() {
+  const [width, height] = [cols, rows].map((names) => names.length - 1 + 2 * look.rim);
+  return shape("rect", { class: "slab", x: -look.rim, y: -look.rim, width, height, rx: 0.15 });
+}
+
+function lines() {
+  const across = rows.map((_, row) => `M0 ${row}H${cols.length - 1}`);
+  const down = cols.map((_, col) => `M${col} 0V${rows.length - 1}`);
+  return shape("path", { class: "cells", d: [...across, ...down].join("") });
+}
+
 // Labels keep their size on the screen, so small cells get one only now and then.
 function labels(pixels) {
   const font = LABEL_PIXELS / pixels;
-  const every = Math.ceil(font * (game.size > 26 ? 1.6 : 1.1));
+  const every = Math.ceil(font * (cols.at(-1).length > 1 ? 1.6 : 1.1));
   const away = -look.rim - font;
-  const nodes = [];
-  for (let index = 0; index < game.size; index += every) {
-    for (const [[x, y], text] of [
-      [look.centre(away, index), columnName(index)],
-      [look.centre(index, away), index + 1],
-    ]) {
+  const places = [
+    ...cols.map((text, index) => [index, text, look.centre(away, index)]),
+    ...rows.map((text, index) => [index, text, look.centre(index, away)]),
+  ];
+  return places
+    .filter(([index]) => index % every === 0)
+    .map(([, text, [x, y]]) => {
       const transform = `translate(${x} ${y}) scale(${1 / pixels})`;
-      nodes.push(shape("text", { transform, "font-size": LABEL_PIXELS }, text));
-    }
-  }
-  return nodes;
+      return shape("text", { transform, "font-size": LABEL_PIXELS }, text);
+    });
 }
 
 function drawBoard() {
   const [left, top] = look.centre(-look.rim, -look.rim);
-  const [right, bottom] = look.centre(game.size - 1 + look.rim, game.size - 1 + look.rim);
+  const [right, bottom] = look.centre(rows.length - 1 + look.rim, cols.length - 1 + look.rim);
   const margin = 2.2 * LABEL_PIXELS;
   const frame = byId("frame");
   const room = [frame.offsetWidth, Math.max(parseFloat(getComputedStyle(frame).maxHeight), 256)];
@@ -113,12 +124,12 @@ function drawBoard() {
   const box = [left * pixels - margin, top * pixels - margin, width, height];
 
   const board = byId("board");
-  board.setAttribute("class", data.game);
+  board.setAttribute("class", data.look.grid);
   board.setAttribute("width", width);
   board.setAttribute("height", height);
   board.setAttribute("viewBox", box.map((value) => value / pixels).join(" "));
   board.replaceChildren(
-    ...(look.hasEdges ? edges() : []),
+    ...(look.under?.() ?? []),
     shape("path", { class: "cells", d: pathAt(allCells(), look.outline) }),
     ...labels(pixels),
     ...["rims", "side0", "side1", "turned", "last"].map((name) => shape("path", { class: name })),
@@ -127,8 +138,13 @@ function drawBoard() {
 
 function piecesAfter(count) {
   const owners = new Map();
-  data.starts[game.size].forEach((cells, side) => cells.forEach((cell) => owners.set(cell, side)));
-  moves.slice(0, count).forEach((cells, ply) => cells.forEach((cell) => owners.set(cell, ply % 2)));
+  boardOf(game).start.forEach((cells, side) => cells.forEach((cell) => owners.set(cell, side)));
+  moves.slice(0, count).forEach((cells, ply) =>
+    cells.forEach((cell, index) => {
+      if (index && data.captures) owners.delete(cell);
+      else owners.set(cell, ply % 2);
+    }),
+  );
   const pieces = [[], []];
   owners.forEach((side, cell) => pieces[side].push(cell));
   return pieces;
@@ -150,7 +166,7 @@ function showMove(count) {
   if (shown)
     text += `: ${data.sides[(shown - 1) % 2]} ${placed === undefined ? "passes" : cellName(placed)}`;
   if (shown && shown <= game.opening) text += " (set opening)";
-  if (look.countsPieces) text += ` · ${pieces[0].length}–${pieces[1].length}`;
+  if (data.counts) text += ` · ${pieces[0].length}–${pieces[1].length}`;
   byId("position").textContent = text;
   byId("slider").value = shown;
   if (zoomed && placed !== undefined) bringIntoFrame(byId("board").querySelector(".last"));
@@ -208,10 +224,11 @@ async function openGame(chosen, move = Infinity) {
   const unpacked = await unpack(chosen.replay);
   if (wanted !== chosen) return;
   [game, moves] = [chosen, unpacked];
+  ({ rows, cols } = boardOf(game));
   setPlaying(false);
   byId("viewer").hidden = false;
-  byId("games").classList.toggle("wide", game.size > 26);
-  byId("title").textContent = `Game ${game.number}, ${game.size}×${game.size}`;
+  byId("games").classList.toggle("wide", cols.length > 26);
+  byId("title").textContent = `Game ${game.number}, ${boardOf(game).label}`;
   byId("players").replaceChildren(
     ...game.players.map((entry, side) =>
       element(
@@ -257,7 +274,7 @@ async function followAddress() {
 // The list
 
 function matches(each, { entry, opponent, size, outcome }) {
-  if (size && each.size !== Number(size)) return false;
+  if (size && each.size !== size) return false;
   return [0, 1].some(
     (side) =>
       (!entry || each.players[side] === Number(entry)) &&
@@ -299,13 +316,13 @@ function listRow(each) {
 
 function drawList() {
   const first = page * ROWS_A_PAGE;
-  const rows = listed.slice(first, first + ROWS_A_PAGE);
-  byId("rows").replaceChildren(...rows.map(listRow));
-  byId("count").textContent = rows.length
-    ? `${first + 1}–${first + rows.length} of ${listed.length}`
+  const part = listed.slice(first, first + ROWS_A_PAGE);
+  byId("rows").replaceChildren(...part.map(listRow));
+  byId("count").textContent = part.length
+    ? `${first + 1}–${first + part.length} of ${listed.length}`
     : "No games";
   byId("earlier").disabled = page === 0;
-  byId("later").disabled = first + rows.length === listed.length;
+  byId("later").disabled = first + part.length === listed.length;
 }
 
 function turnTo(number) {
@@ -374,8 +391,10 @@ function start() {
   data.entries.forEach((name, index) => {
     for (const select of [filters.entry, filters.opponent]) select.add(new Option(name, index));
   });
-  for (const size of Object.keys(data.starts))
-    filters.size.add(new Option(`${size}×${size}`, size));
+  for (const { label, size } of data.boards) filters.size.add(new Option(label, size));
+  const { ground, ink, pieces } = data.look;
+  for (const [name, colour] of Object.entries({ ground, grid: ink, ...pieces }))
+    byId("games").style.setProperty(`--colour-${name}`, colour);
   byId("filters").addEventListener("change", applyFilters);
   for (const button of document.querySelectorAll("[data-entry]")) {
     button.addEventListener("click", () => {

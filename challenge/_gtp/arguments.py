@@ -1,0 +1,36 @@
+"""The kinds of word that GTP commands take."""
+
+import math
+import re
+
+from challenge._core.types import Side
+from challenge.records._record import excerpt
+
+_COLOURS = {"b": Side.FIRST, "black": Side.FIRST, "w": Side.SECOND, "white": Side.SECOND}
+
+
+def side_from(colour: str) -> Side:
+    if colour.lower() not in _COLOURS:
+        raise ValueError(f"syntax error: {excerpt(colour)} is not a colour")
+    return _COLOURS[colour.lower()]
+
+
+def count_from(text: str) -> int:
+    if not re.fullmatch("[0-9]{1,10}", text):
+        raise ValueError(f"syntax error: {excerpt(text)} is not a count")
+    return int(text)
+
+
+def number_from(text: str) -> float:
+    try:
+        number = float(text)
+    except ValueError:
+        number = math.nan
+    if not abs(number) <= 2**31:
+        raise ValueError(f"syntax error: {excerpt(text)} is not a number in range")
+    return number
+
+
+def file_from(path: str) -> str:
+    """Here "-" is only a name: standard input and output carry the protocol."""
+    return "./-" if path == "-" else path

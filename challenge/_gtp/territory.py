@@ -1,0 +1,112 @@
+"""The commands that only a game of territory has: handicaps, and the count at the end."""
+
+from __future__ import annotations
+
+import itertools
+from collections.abc import Iterable
+from contextlib import suppress
+from typing import Protocol
+
+from challenge._core.board import BaseBoard
+from challenge._core.game import Territory
+from challenge._core.types import PASS, Move, Side
+from challenge._gtp.arguments import count_from, side_from
+from challenge._gtp.protocol import Command
+from challenge._gtp.table import Table
+from challenge.records._record import SetUp, lead_code, set_up
+
+
+class _Server(Protocol):
+    table: Table
+
+    def start(self, board: BaseBoard) -> None: ...
+    def parse(self, word: str) -> Move: ...
+    def name_of(self, move: Move) -> str: ...
+    def genmove(self, colour: str) -> str: ...
+
+
+class TerritoryCommands:
+    def __init__(self, server: _Server, territory: Territory) -> None:
+        self.server, self.territory = server, territory
+        self.commands: dict[str, Command] = {
+            "fixed_handicap": self.fixed_handicap,
+            "place_free_handicap": self.place_free_handicap,
+            "set_free_handicap": self.set_free_handicap,
+            "final_score": lambda: lead_code(territory.final_lead(self.board)),
+            "final_status_list": self.final_status_list,
+            # KGS. The engine takes dead stones off before it passes in any case.
+            "kgs-genmove_cleanup": server.genmove,
+            # GNU Go
+            "get_komi": lambda: f"{server.table.game.options_of(self.board)['komi']:g}",
+            "query_boardsize": lambda: str(self.board.size),
+            "list_stones": lambda colour: self._names(self.board.cells(side_from(colour))),
+            "all_legal": self.all_legal,
+        }
+
+    @property
+    def board(self) -> BaseBoard:
+        return self.server.table.board
+
+    def _names(self, points: Iterable[Move]) -> str:
+        return " ".join(map(self.server.name_of, points))
+
+    def fixed_handicap(self, stones: str) -> str:
+        count = count_from(stones)
+        self._require_empty()
+        points = self._customary(count)
+        if not points:
+            raise ValueError("invalid number of stones")
+        return self._place(points)
+
+    def place_free_handicap(self, stones: str) -> str:
+        count, size = count_from(stones), self.board.shape[0]
+        self._require_empty()
+        if not 2 <= count < size * size:
+            raise ValueError("invalid number of stones")
+        points = next(filter(None, map(self._customary, range(min(count, 9), 1, -1))), [])
+        free = set(itertools.product(range(size), repeat=2)) - set(points)
+        # The distance to the nearest stone, with the edge as a wall that keeps stones away too.
+        room = {point: min(*point, size - 1 - max(point)) ** 2 * 2 + 1 for point in sorted(free)}
+        for index in range(count):
+            if index == len(points):
+                points.append(max(room, key=room.__getitem__))
+                del room[points[-1]]
+            row, col = points[index]
+            room = {
+                at: min(old, (at[0] - row) ** 2 + (at[1] - col) ** 2) for at, old in room.items()
+            }
+        return self._place(points)
+
+    def set_free_handicap(self, *vertices: str) -> None:
+        self._require_empty()
+        try:
+            points = [self.server.parse(vertex.lower()) for vertex in vertices]
+        except ValueError:
+            points = []
+        if PASS in points or not 2 <= len(set(points)) == len(points) < self.board.shape[0] ** 2:
+            raise ValueError("bad vertex list")
+        self._place(points)
+
+    def _customary(self, count: int) -> list[Move]:
+        with suppress(ValueError):
+            if count > 1:
+                return list(self.territory.handicap_points(self.board.shape[0], count))
+        return []
+
+    def _require_empty(self) -> None:
+        if any(map(self.board.cells, Side)):
+            raise ValueError("board not empty")
+
+    def _place(self, points: list[Move]) -> str:
+        self.server.start(set_up(self.board, SetUp.handicap(points)))
+        return self._names(points)
+
+    def final_status_list(self, status: str) -> str:
+        if status.lower() not in ("alive", "dead", "seki"):
+            raise ValueError("syntax error: the status must be alive, dead or seki")
+        chains = self.territory.chains_by_status(self.board)[status.lower()]
+        return "\n".join(map(self._names, chains))
+
+    def all_legal(self, colour: str) -> str:
+        moves = self.server.table.position_for(side_from(colour)).legal_moves()
+        return self._names(move for move in moves if move != PASS)
