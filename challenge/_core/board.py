@@ -26,7 +26,9 @@ class BaseBoard:
     def __init__(self, *size_and_options: Any, **options: Any) -> None: ...
     @property
     @abstractmethod
-    def size(self) -> Size: ...
+    def size(self) -> Any:
+        """The length of a side; in Connect Four, (cols, rows, connect)."""
+
     @property
     @abstractmethod
     def turn(self) -> Side: ...
@@ -124,7 +126,7 @@ class BaseBoard:
                 board._restore(self._attributes() | board._attributes())
                 return board
 
-            cls.copy = copy  # type: ignore[method-assign]
+            cls.copy = copy  # type: ignore[method-assign, assignment]
 
     def root(self) -> Self:
         """A copy of the board as it was before its first move."""

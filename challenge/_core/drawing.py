@@ -53,7 +53,7 @@ def svg_pieces(
         for x, y in (centres[cell] for cell in board.cells(side) if cell in centres):
             yield f'<circle cx="{x:g}" cy="{y:g}" r="{UNIT * 0.4:g}"/>'
         yield "</g>"
-    if (last := board._last_cell()) in centres:
+    if (last := board._last_cell()) and last in centres:
         x, y = centres[last]
         yield f'<circle cx="{x:g}" cy="{y:g}" r="{UNIT * 0.11:g}" fill="#e4572e"/>'
 

@@ -64,7 +64,7 @@ class TerritoryCommands:
         if not 2 <= count < size * size:
             raise ValueError("invalid number of stones")
         points = next(filter(None, map(self._customary, range(min(count, 9), 1, -1))), [])
-        free = set(itertools.product(range(size), repeat=2)) - set(points)
+        free = set(itertools.product(range(size), range(size))) - set(points)
         # The distance to the nearest stone, with the edge as a wall that keeps stones away too.
         room = {point: min(*point, size - 1 - max(point)) ** 2 * 2 + 1 for point in sorted(free)}
         for index in range(count):

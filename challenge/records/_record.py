@@ -55,7 +55,7 @@ class SetUp:
     @classmethod
     def of(cls, board: BaseBoard) -> SetUp:
         """The step that turns any board of the same size into this one."""
-        cells = itertools.product(*map(range, board.shape))
+        cells = itertools.product(range(board.shape[0]), range(board.shape[1]))
         return cls({cell: board[cell] for cell in cells}, board.turn)
 
     @classmethod
