@@ -1,5 +1,6 @@
 """Helpers that the tests and the benchmarks share."""
 
+import itertools
 import random
 from pathlib import Path
 
@@ -24,17 +25,24 @@ BOARD_SIZES = {
 """Every size of board, or in Connect Four a spread of them."""
 
 
-def board_of(game, side):
-    """The usual start on a square board of this side, or on the game's largest."""
-    return game.new_board(min(side, game.entry_sizes[0][-1]))
-
-
 def size_of(game, side):
-    return board_of(game, side).size
+    """A square board of this side, or else the game's largest."""
+    return game.new_board(min(side, game.entry_sizes[0][-1])).size
 
 
 def name_of(game, move, size):
-    return game.notation.format_move(move, size)
+    return game.notation.format_move(move, game.new_board(size).size)
+
+
+def moves_near(game, places):
+    """Every move, on the board or off it, whose numbers are among these."""
+    length = len(game.move_numbers(game.no_move))
+    return [game.move_from(numbers) for numbers in itertools.product(places, repeat=length)]
+
+
+def refusal(game):
+    """What a prototype's Python form answers to an illegal move."""
+    return False, *game.move_numbers(game.no_move)
 
 
 def shared_file(name):

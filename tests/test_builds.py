@@ -9,7 +9,10 @@ import pytest
 
 import challenge
 from challenge._games import GAMES
-from tests.support import ROOT, new_storage, play_on, random_position
+from tests.support import ROOT, new_storage, play_on, random_position, size_of
+
+# A size, and how many random moves leave a position that is quick to solve.
+ENDGAMES = {"othello": (8, 44), "hex": (8, 44), "connect4": ((5, 4), 3)}
 
 
 def python(*arguments, kernel, cwd=ROOT):
@@ -21,24 +24,27 @@ def python(*arguments, kernel, cwd=ROOT):
 
 def results():
     for game in GAMES.values():
-        for size, nodes in [(8, 3000), (10, 300), (20, 40)]:
+        for side, nodes in [(8, 600 if game.territory else 3000), (10, 300), (20, 40)]:
+            size = size_of(game, side)
             for entry in game.entries.values():
-                storages = [new_storage(nodes=nodes, seed=side) for side in range(2)]
-                yield play_on(game, game.board(size), [entry] * 2, storages).moves
-            board = random_position(game.board(size), 30, seed=size)
-            yield board.playouts(301, seed=size), board.perft(3)
-        yield game.solve(random_position(game.board(8), 44, seed=2))
+                storages = [new_storage(nodes=nodes, seed=seed) for seed in range(2)]
+                yield play_on(game, game.new_board(size), [entry] * 2, storages).moves
+            board = random_position(game.new_board(size), 30, seed=side)
+            yield board.playouts(301, seed=side), board.perft(2 if game.territory else 3)
+        if game.solve:
+            size, plies = ENDGAMES[game.name]
+            yield game.solve(random_position(game.new_board(size), plies, seed=2))
 
 
 @pytest.mark.skipif(challenge.KERNEL != "avx2", reason="the AVX2 build is not in use")
 def test_both_builds_give_the_same_moves_and_counts():
     program = (
         "import challenge, tests.test_builds as builds;"
-        "print(challenge.othello.Othello.__module__, challenge.hex.Hex.__module__);"
+        "print(*(game.entries['engine'].__module__ for game in builds.GAMES.values()));"
         "print(list(builds.results()))"
     )
     modules, portable = python("-c", program, kernel="portable").stdout.splitlines()
-    assert modules == "challenge.othello._portable challenge.hex._portable"
+    assert modules == " ".join(f"challenge.{name}._portable" for name in GAMES)
     assert portable == str(list(results()))
 
 

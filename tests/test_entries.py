@@ -8,23 +8,35 @@ import threading
 import pytest
 
 from challenge import MEGABYTE, PASS, Side, StorageError, configure
+from challenge._core.sizes import size_numbers
 from challenge._games import GAMES
-from tests.support import ask, new_storage, play_on, random_position
+from tests.support import BOARD_SIZES, ask, moves_near, new_storage, play_on, random_position, refusal, size_of
 
-EVERY_SIZE = [(game.name, size) for game in GAMES.values() for size in game.entry_sizes]
+EVERY_SIZE = [
+    (game.name, size)
+    for game in GAMES.values()
+    for size in BOARD_SIZES[game.name]
+    if size_numbers(size)[0] in game.entry_sizes[0]
+]
+
+
+def call(game, side_length, last, storage, new_game, side):
+    """Ask the engine, on a square board of any size."""
+    size = (side_length, side_length, 4) if game.name == "connect4" else side_length
+    return game.call(game.entries["engine"], size, last, storage, new_game, side)
 
 
 def self_play(game, size, storages, plies=None, name="engine"):
-    return play_on(game, game.board(size), [game.entries[name]] * 2, storages, plies)
+    return play_on(game, game.new_board(size_of(game, size)), [game.entries[name]] * 2, storages, plies)
 
 
 @pytest.mark.parametrize(("name", "size"), EVERY_SIZE)
 def test_the_engine_finishes_a_game_on_every_size(name, size):
-    game = GAMES[name]
-    rival = game.entries["greedy" if size % 4 else "random"]
-    entries = [game.entries["engine"], rival][:: 1 if size % 3 else -1]
-    storages = [new_storage(nodes=20, seed=size) for _ in Side]
-    assert play_on(game, game.board(size), entries, storages).is_over()
+    game, number = GAMES[name], sum(size_numbers(size))
+    rival = game.entries["greedy" if number % 4 else "random"]
+    entries = [game.entries["engine"], rival][:: 1 if number % 3 else -1]
+    storages = [new_storage(nodes=20, seed=number) for _ in Side]
+    assert play_on(game, game.new_board(size), entries, storages).is_over()
 
 
 @pytest.mark.parametrize("rival", ["random", "greedy"])
@@ -32,7 +44,7 @@ def test_the_engine_finishes_a_game_on_every_size(name, size):
 def test_the_engine_beats_the_simple_entries(game, rival, side):
     entries = [game.entries["engine"], game.entries[rival]][:: -1 if side else 1]
     storages = [new_storage(nodes=2000) for _ in Side]
-    assert play_on(game, game.board(8), entries, storages).winner() == side
+    assert play_on(game, game.new_board(8), entries, storages).winner() == side
 
 
 @pytest.mark.parametrize("name", ["random", "greedy", "engine"])
@@ -71,25 +83,26 @@ def test_an_illegal_move_changes_no_byte(game, size, plies):
     storage, side = storages[board.turn], board.turn
     before = bytes(storage)
     last = board.pop()
-    taken = board.cells(Side.FIRST) + board.cells(Side.SECOND)
-    for move in [PASS, (size, 0), (0, -1), (-1, 0), (2**32 + last[0], last[1]), (2**70, 0), *taken]:
-        answer = game.call(game.entries["engine"], size, move, storage, plies < 2, side)
-        assert answer == (False, -1, -1)
+    places = [-1, 0, size, 2**32 + game.move_numbers(last)[0], 2**70, *game.move_numbers(last)]
+    taken = board.cells(Side.FIRST) + board.cells(Side.SECOND) if game.no_move == PASS else []
+    for move in {*moves_near(game, places), *taken} - set(board.legal_moves()):
+        assert call(game, size, move, storage, plies < 2, side) == refusal(game)
         assert storage == before
     board.push(last)
     assert ask(game, game.entries["engine"], board, storage)[0] is True
 
 
 def test_a_move_handed_to_the_first_player_is_illegal(game):
-    storage, move = new_storage(), game.board(8).legal_moves()[0]
-    assert game.call(game.entries["engine"], 8, move, storage, True, Side.FIRST) == (False, -1, -1)
+    storage, move = new_storage(), game.new_board(8).legal_moves()[0]
+    assert call(game, 8, move, storage, True, Side.FIRST) == refusal(game)
     assert storage == bytes(MEGABYTE)
 
 
-@pytest.mark.parametrize("size", [-8, 0, 6, 66, 2**32 + 8, 2**70])
+@pytest.mark.parametrize("size", [-8, None, 0, 66, 2**32 + 8, 2**70])
 def test_a_size_out_of_range(game, size):
-    with pytest.raises(ValueError, match=f"boardSize must be .*, not {size}"):
-        game.call(game.entries["engine"], size, PASS, new_storage(), True, Side.FIRST)
+    size = game.entry_sizes[0][0] - game.entry_sizes[0].step if size is None else size
+    with pytest.raises(ValueError, match=f"(boardSize|numRows) must be .*, not {size}"):
+        call(game, size, game.no_move, new_storage(), True, Side.FIRST)
 
 
 @pytest.mark.parametrize(
@@ -104,11 +117,11 @@ def test_a_size_out_of_range(game, size):
 )
 def test_storage_that_cannot_be_used(game, storage, error, cause):
     with pytest.raises(error, match=cause):
-        game.call(game.entries["engine"], 8, PASS, storage(), True, Side.FIRST)
+        call(game, 8, game.no_move, storage(), True, Side.FIRST)
     with pytest.raises(error, match=cause):
         configure(storage())
     with pytest.raises(error, match=cause):
-        game.best_move(game.board(8), storage=storage())
+        game.best_move(game.new_board(8), storage=storage())
 
 
 @pytest.mark.parametrize(
@@ -129,17 +142,17 @@ def test_any_writable_buffer_gives_the_same_game(game, make):
 
 
 def test_storage_must_hold_this_game(game):
-    engine, storage = game.entries["engine"], new_storage(nodes=10)
+    storage = new_storage(nodes=10)
     for empty in (new_storage(), storage):
         with pytest.raises(StorageError, match="does not hold this game"):
-            game.call(engine, 8, (2, 3), empty, False, Side.SECOND)
-    game.call(engine, 8, PASS, storage, True, Side.FIRST)
+            call(game, 8, game.move_from([2, 3]), empty, False, Side.SECOND)
+    call(game, 8, game.no_move, storage, True, Side.FIRST)
     before = bytes(storage)
     wrong = [(game, 10, Side.FIRST), (game, 8, Side.SECOND)]
     wrong += [(other, 8, Side.FIRST) for other in GAMES.values() if other is not game]
     for other, size, side in wrong:
         with pytest.raises(StorageError, match="does not hold this game"):
-            other.call(other.entries["engine"], size, (2, 2), storage, False, side)
+            call(other, size, other.move_from([2, 2]), storage, False, side)
     assert storage == before
 
 
@@ -160,13 +173,13 @@ def test_bad_settings_change_nothing(game, settings, error):
     with pytest.raises(error):
         configure(storage, **settings)
     with pytest.raises(error):
-        game.best_move(game.board(8), storage=storage, **settings)
+        game.best_move(game.new_board(8), storage=storage, **settings)
     assert storage == bytes(MEGABYTE)
 
 
 @pytest.mark.parametrize("size", [4, 6, 8, 14])
 def test_best_move_is_legal_throughout_a_game(game, size):
-    board, storage = game.board(size), new_storage()
+    board, storage = game.new_board(size), new_storage()
     while not board.is_over():
         before = board.copy()
         move = game.best_move(board, nodes=100, storage=storage)
@@ -181,7 +194,7 @@ def test_best_move_leaves_a_saved_game_in_its_storage_alive(game):
     storages = [new_storage(nodes=100) for _ in Side]
     board = self_play(game, 8, storages, plies=10)
     for other in GAMES.values():
-        other.best_move(other.board(10), nodes=500, storage=storages[0])
+        other.best_move(other.new_board(10), nodes=500, storage=storages[0])
     assert play_on(game, board, [game.entries["engine"]] * 2, storages).is_over()
 
 
@@ -212,7 +225,7 @@ def test_games_in_threads_with_small_stacks_do_not_disturb_each_other(game):
 
 
 def test_python_runs_during_a_search_and_cannot_take_its_storage(game):
-    storage, board = new_storage(), random_position(game.board(12), 8, seed=0)
+    storage, board = new_storage(), random_position(game.new_board(12), 8, seed=0)
     done, refusals = threading.Event(), []
 
     def search():

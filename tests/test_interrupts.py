@@ -7,6 +7,7 @@ import threading
 import pytest
 
 from challenge import Side, configure
+from challenge._core.sizes import size_numbers
 from tests.support import ask, new_storage, play_on
 
 FOREVER = 2**47
@@ -28,17 +29,18 @@ def interrupt(call):
 
 @pytest.mark.parametrize("size", [8, 10])
 def test_long_calls(game, size):
-    board = game.board(size)
+    board = game.new_board(size)
     interrupt(lambda: board.perft(30))
     interrupt(lambda: board.playouts(FOREVER))
     interrupt(lambda: game.best_move(board, nodes=FOREVER))
-    interrupt(lambda: game.solve(board))
-    assert board == game.board(size)
+    if game.solve:
+        interrupt(lambda: game.solve(board))
+    assert board == game.new_board(size)
 
 
 def test_an_interrupted_entry_can_be_asked_again(game):
     engine, storages = game.entries["engine"], [new_storage(nodes=50) for _ in Side]
-    board = play_on(game, game.board(14), [engine] * 2, storages, plies=2)
+    board = play_on(game, game.new_board(14), [engine] * 2, storages, plies=2)
     configure(storages[0], nodes=FOREVER)
     interrupt(lambda: ask(game, engine, board, storages[0]))
     configure(storages[0], nodes=50)
@@ -47,7 +49,7 @@ def test_an_interrupted_entry_can_be_asked_again(game):
 
 def test_a_signal_just_before_the_answer_takes_the_move_back(game):
     engine, storages = game.entries["engine"], [new_storage(nodes=50) for _ in Side]
-    board = play_on(game, game.board(8), [engine] * 2, storages, plies=2)
+    board = play_on(game, game.new_board(8), [engine] * 2, storages, plies=2)
 
     signals = map(bool, iter(_thread.interrupt_main, 0))
 
@@ -56,5 +58,5 @@ def test_a_signal_just_before_the_answer_takes_the_move_back(game):
         __index__ = staticmethod(functools.partial(next, map(max, [8], signals)))
 
     with pytest.raises(KeyboardInterrupt):
-        game.call(engine, Size(), board.moves[-1], storages[0], False, Side.FIRST)
+        game.call(engine, (Size(), *size_numbers(board.size)[1:]), board.moves[-1], storages[0], False, Side.FIRST)
     assert play_on(game, board, [engine] * 2, storages).is_over()

@@ -11,7 +11,7 @@ import pytest
 from challenge import MEGABYTE, Side, StorageError, configure
 from challenge._core.boundary import frame_map
 from challenge._games import GAMES
-from tests.support import ROOT, ask, new_storage, play_on
+from tests.support import ROOT, ask, new_storage, play_on, size_of
 
 FIELDS = {name: slice(offset, offset + size) for offset, size, name in frame_map()}
 WORKSPACE = FIELDS["label"].stop
@@ -20,7 +20,7 @@ GUARD = 4096
 
 def game_in_progress(game, size, plies=14, nodes=400):
     storages = [new_storage(nodes=nodes, seed=3) for _ in Side]
-    return play_on(game, game.board(size), [game.entries["engine"]] * 2, storages, plies), storages
+    return play_on(game, game.new_board(size_of(game, size)), [game.entries["engine"]] * 2, storages, plies), storages
 
 
 def finish(game, board, storages):
@@ -111,16 +111,18 @@ def test_a_damaged_cache_still_gives_legal_moves(game, size, kind):
 
 def test_a_new_game_may_start_in_garbage(game):
     storage = bytearray(random.Random(0).randbytes(MEGABYTE))
-    board, engine = game.board(8), game.entries["engine"]
+    board, engine = game.new_board(8), game.entries["engine"]
     assert ask(game, engine, board, storage) == ask(game, engine, board, new_storage())
 
 
-@pytest.mark.parametrize("name", ["othello", "hex"])
+@pytest.mark.parametrize("name", GAMES)
 def test_games_stored_in_format_1_open_and_play_on(name):
     """The fixture is what users have on disk. It must never be made anew."""
-    stored = json.loads((ROOT / "tests" / "data" / "format1.json").read_text())[name]
+    stored = {}
+    for path in (ROOT / "tests" / "data").glob("format1*.json"):
+        stored |= json.loads(path.read_text()).get(name, {})
     board = pickle.loads(bytes.fromhex(stored["pickle"]))
-    assert (board.size, board.moves) == (10, [tuple(move) for move in stored["moves"]])
+    assert json.loads(json.dumps([board.size, board.moves])) == [stored.get("size", 10), stored["moves"]]
     cache = random.Random(0).randbytes(MEGABYTE)
     headers = map(bytes.fromhex, stored["storages"])
     storages = [bytearray(header + cache[len(header) :]) for header in headers]

@@ -178,7 +178,7 @@ def _plan(game: str, entries: list[str], arguments: argparse.Namespace) -> Plan:
 
 
 def _read_openings(game: str, path: Path) -> tuple[Size, list[list[AnyMove]]]:
-    from challenge import load
+    from challenge.records import load
 
     boards = load(path)
     size = boards[0].size

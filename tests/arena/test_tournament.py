@@ -23,7 +23,7 @@ def test_each_pair_meets_on_each_size_with_both_colours(game):
     assert set(met.values()) == {2}
     assert result.ending == "complete"
     for played in result.games:
-        board = game.board(played.size)
+        board = game.new_board(played.size)
         for move in played.moves:
             board.push(move)
         assert board.is_over()
@@ -76,7 +76,7 @@ def test_a_game_can_be_replayed_from_its_seeds(game):
     played = arena.play_game(game.name, "engine:nodes=50", "random", size=8, seed=5)
     storages = new_storage(nodes=50, seed=played.seeds[0]), new_storage(seed=played.seeds[1])
     entries = game.entries["engine"], game.entries["random"]
-    assert tuple(play_on(game, game.board(8), entries, storages).moves) == played.moves
+    assert tuple(play_on(game, game.new_board(8), entries, storages).moves) == played.moves
 
 
 def test_games_follow_from_the_seed_and_not_from_the_jobs():
@@ -118,7 +118,7 @@ def test_an_entry_is_not_charged_for_other_threads(monkeypatch):
 
 
 def test_a_search_is_stopped_at_the_time_limit(game, monkeypatch):
-    monkeypatch.setitem(game.entries, "engine", lambda *_: game.board(8).playouts(2**48))
+    monkeypatch.setitem(game.entries, "engine", lambda *_: game.new_board(8).playouts(2**48))
     result = arena.tournament(game.name, ["engine", "random"], sizes=[8], time_limit=0.05)
     assert [played.winner for played in result.games] == [Side.SECOND, Side.FIRST]
     assert all("ran out of time" in played.forfeit for played in result.games)

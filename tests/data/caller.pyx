@@ -2,7 +2,7 @@
 
 from challenge.prototypes cimport (
     ERROR_BOARD_SIZE, ERROR_DAMAGED_STORAGE, ERROR_NEWER_FORMAT, ERROR_OTHER_GAME,
-    ERROR_SHORT_STORAGE, ILLEGAL_MOVE, Boolean, Hex, Othello,
+    ERROR_SHORT_STORAGE, ILLEGAL_MOVE, Boolean, ConnectFour, Go, Hex, Othello,
 )
 
 CODES = [ILLEGAL_MOVE, ERROR_BOARD_SIZE, ERROR_SHORT_STORAGE, ERROR_OTHER_GAME,
@@ -29,3 +29,21 @@ def hex(long size, long row, long col, storage, bint new, bint first):
     with nogil:
         legal = Hex(size, row, col, &row, &col, start, new, first)
     return <bint>legal, row, col
+
+
+def go(long size, long row, long col, storage, long storage_size, bint new, bint first):
+    cdef void *start = address(storage)
+    cdef Boolean legal
+    with nogil:
+        legal = Go(size, row, col, &row, &col, start, storage_size, new, first)
+    return <bint>legal, row, col
+
+
+def connect4(
+    long cols, long rows, long connect, long col, storage, long storage_size, bint new, bint first
+):
+    cdef void *start = address(storage)
+    cdef Boolean legal
+    with nogil:
+        legal = ConnectFour(cols, rows, connect, col, &col, start, storage_size, new, first)
+    return <bint>legal, col

@@ -57,7 +57,7 @@ def test_the_required_commands_are_known(game):
 
 
 def test_a_whole_game_and_back(game):
-    ask, board = Controller(game.name), game.board(6)
+    ask, board = Controller(game.name), game.new_board(6)
     assert (ask("boardsize 6 6"), ask("final_score")) == ("=", "? cannot score")
     while not board.is_over():
         colour = ("Black", "W")[board.turn]

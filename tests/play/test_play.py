@@ -111,7 +111,7 @@ def test_a_wrong_call_is_one_line(play, tmp_path, call):
 
 @pytest.mark.parametrize(("size", "columns"), [(8, 80), (8, 20), (30, 80), (64, 400)])
 def test_each_piece_is_painted_under_its_column(game, size, columns):
-    board = random_position(game.board(size), 40, 1)
+    board = random_position(game.new_board(size), 40, 1)
     lines = paint(board, columns, with_moves=True).plain.splitlines()
     rows = [line for line in lines if re.match(r" *\d", line)]
     painted = [re.findall("[●·+]", row) for row in rows]
@@ -124,7 +124,7 @@ def test_each_piece_is_painted_under_its_column(game, size, columns):
 def test_the_beginner_level_can_be_beaten_by_a_greedy_player(game):
     wins = 0
     for seed in range(30):
-        board, engine = game.board(8), Opponent(game, LEVELS["beginner"], seed)
+        board, engine = game.new_board(8), Opponent(game, LEVELS["beginner"], seed)
         storage = bytearray(challenge.MEGABYTE)
         while not board.is_over():
             if board.turn == Side.FIRST:

@@ -27,8 +27,8 @@ def assert_round_trip(boards, path):
 @pytest.mark.parametrize(("name", "suffix"), KEEPS_MOVES)
 def test_every_size_reads_back(tmp_path, name, suffix):
     game = GAMES[name]
-    boards = [random_position(game.board(size), 150, size) for size in game.board_sizes]
-    boards += [game.board(), random_position(game.board(64), 9999, 1)]
+    boards = [random_position(game.new_board(size), 150, size) for size in game.board_sizes]
+    boards += [game.board(), random_position(game.new_board(64), 9999, 1)]
     assert_round_trip(boards, tmp_path / f"games{suffix}")
 
 

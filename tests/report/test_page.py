@@ -23,7 +23,7 @@ def drawn(page, name):
 
 
 def after(game, result, count):
-    board = game.board(result.size)
+    board = game.new_board(result.size)
     for move in result.moves[:count]:
         board.push(move)
     return [board.cells(side) for side in Side]

@@ -15,9 +15,9 @@ from tests.support import random_position
 
 @pytest.mark.parametrize("size", [4, 8, 20])
 def test_the_changes_give_every_position(game, size):
-    moves = random_position(game.board(size), 999, size).moves
-    packed = json.loads(zlib.decompress(base64.b64decode(pack_moves(game.board(size), moves))))
-    board = game.board(size)
+    moves = random_position(game.new_board(size), 999, size).moves
+    packed = json.loads(zlib.decompress(base64.b64decode(pack_moves(game.new_board(size), moves))))
+    board = game.new_board(size)
     owners = {cell: side for side in Side for cell in pack_start(board)[side]}
     for move, distances in zip(moves, packed, strict=True):
         owners |= dict.fromkeys(accumulate(distances), board.turn)
