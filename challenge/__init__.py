@@ -6,6 +6,8 @@ from pathlib import Path as _Path
 from challenge._core.dispatch import KERNEL
 
 # isort: split
+from challenge import connect4 as connect4
+from challenge import go as go
 from challenge import hex as hex
 from challenge import othello as othello
 from challenge._core.boundary import configure
@@ -18,6 +20,8 @@ from challenge._core.types import (
     SolveProgress,
     StorageError,
 )
+from challenge.connect4 import ConnectFour
+from challenge.go import Go
 from challenge.hex import Hex
 from challenge.othello import Othello
 from challenge.records import load, save
@@ -29,6 +33,8 @@ __all__ = [
     "KERNEL",
     "MEGABYTE",
     "PASS",
+    "ConnectFour",
+    "Go",
     "Hex",
     "IllegalMoveError",
     "Othello",

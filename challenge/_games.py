@@ -1,7 +1,14 @@
 """The table of games. A new game adds its folder and one line here."""
 
-from challenge._core.game import Game
-from challenge.hex import _game as hex_game
-from challenge.othello import _game as othello
+from importlib import import_module
 
-GAMES: dict[str, Game] = {game.name: game for game in (othello.GAME, hex_game.GAME)}
+from challenge._core.game import Game
+
+_FOLDERS = (
+    "othello",
+    "hex",
+    "go",
+    "connect4",
+)
+
+GAMES: dict[str, Game] = {name: import_module(f"challenge.{name}._game").GAME for name in _FOLDERS}

@@ -7,6 +7,10 @@
  *                   void *privStorage, long storageSize, Boolean newGame, Boolean playBlack);
  *   Boolean Hex(long boardSize, long oppRow, long oppCol, long *moveRow, long *moveCol,
  *               void *privStorage, Boolean newGame, Boolean playFirst);
+ *   Boolean Go(long boardSize, long oppRow, long oppCol, long *moveRow, long *moveCol,
+ *              void *privStorage, long storageSize, Boolean newGame, Boolean playBlack);
+ *   Boolean ConnectFour(long numCols, long numRows, long numToWin, long oppCol, long *moveCol,
+ *                       void *privStorage, long storageSize, Boolean newGame, Boolean playFirst);
  *
  * An entry that declares some of these names itself can turn a part off with its CHALLENGE_OWN_
  * macro. No system header is included, so every other name stays free. */

@@ -1,6 +1,6 @@
 # The contest prototypes, for `from challenge.prototypes cimport Othello`.
 #
-# True means that *moveRow and *moveCol hold a move. False leaves one of the codes below in both.
+# True means that *moveRow and *moveCol hold a move. False leaves one of the codes below in each.
 
 from challenge._core.status cimport (
     ERROR_BOARD_SIZE, ERROR_DAMAGED_STORAGE, ERROR_NEWER_FORMAT, ERROR_OTHER_GAME,
@@ -14,3 +14,11 @@ cdef Boolean Othello(long boardSize, long oppRow, long oppCol, long *moveRow, lo
 
 cdef Boolean Hex(long boardSize, long oppRow, long oppCol, long *moveRow, long *moveCol,
                  void *privStorage, Boolean newGame, Boolean playFirst) noexcept nogil
+
+cdef Boolean Go(long boardSize, long oppRow, long oppCol, long *moveRow, long *moveCol,
+                void *privStorage, long storageSize, Boolean newGame,
+                Boolean playBlack) noexcept nogil
+
+cdef Boolean ConnectFour(long numCols, long numRows, long numToWin, long oppCol, long *moveCol,
+                         void *privStorage, long storageSize, Boolean newGame,
+                         Boolean playFirst) noexcept nogil

@@ -10,7 +10,16 @@ import pytest
 from challenge import MEGABYTE, PASS, Side, StorageError, configure
 from challenge._core.sizes import size_numbers
 from challenge._games import GAMES
-from tests.support import BOARD_SIZES, ask, moves_near, new_storage, play_on, random_position, refusal, size_of
+from tests.support import (
+    BOARD_SIZES,
+    ask,
+    moves_near,
+    new_storage,
+    play_on,
+    random_position,
+    refusal,
+    size_of,
+)
 
 EVERY_SIZE = [
     (game.name, size)
@@ -27,7 +36,9 @@ def call(game, side_length, last, storage, new_game, side):
 
 
 def self_play(game, size, storages, plies=None, name="engine"):
-    return play_on(game, game.new_board(size_of(game, size)), [game.entries[name]] * 2, storages, plies)
+    return play_on(
+        game, game.new_board(size_of(game, size)), [game.entries[name]] * 2, storages, plies
+    )
 
 
 @pytest.mark.parametrize(("name", "size"), EVERY_SIZE)

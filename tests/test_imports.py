@@ -61,7 +61,9 @@ def wrong_way(part, names):
 
 
 IMPORTS = {
-    path: set(imports_of(path.read_text("utf-8"), path.suffix, module_of(path.with_name("__init__"))))
+    path: set(
+        imports_of(path.read_text("utf-8"), path.suffix, module_of(path.with_name("__init__")))
+    )
     for path in PACKAGE.rglob("*")
     if path.suffix in (".py", ".pyi", ".pyx", ".pxd", ".pxi")
     and path != PACKAGE / "__init__.py"
@@ -80,8 +82,9 @@ def test_each_part_imports_only_those_below_it():
 @pytest.mark.parametrize("suffix", [".py", ".pxd"])
 def test_no_modules_import_each_other_in_a_circle(suffix):
     imports = {module_of(path): names for path, names in IMPORTS.items() if path.suffix == suffix}
+    modules = set(map(module_of, IMPORTS))
     graph = {
-        module: {name if name in imports else name.rpartition(".")[0] for name in names}
+        module: {name if name in modules else name.rpartition(".")[0] for name in names}
         & imports.keys() - {module}
         for module, names in imports.items()
     }

@@ -58,5 +58,12 @@ def test_a_signal_just_before_the_answer_takes_the_move_back(game):
         __index__ = staticmethod(functools.partial(next, map(max, [8], signals)))
 
     with pytest.raises(KeyboardInterrupt):
-        game.call(engine, (Size(), *size_numbers(board.size)[1:]), board.moves[-1], storages[0], False, Side.FIRST)
+        game.call(
+            engine,
+            (Size(), *size_numbers(board.size)[1:]),
+            board.moves[-1],
+            storages[0],
+            False,
+            Side.FIRST,
+        )
     assert play_on(game, board, [engine] * 2, storages).is_over()

@@ -20,7 +20,9 @@ GUARD = 4096
 
 def game_in_progress(game, size, plies=14, nodes=400):
     storages = [new_storage(nodes=nodes, seed=3) for _ in Side]
-    return play_on(game, game.new_board(size_of(game, size)), [game.entries["engine"]] * 2, storages, plies), storages
+    return play_on(
+        game, game.new_board(size_of(game, size)), [game.entries["engine"]] * 2, storages, plies
+    ), storages
 
 
 def finish(game, board, storages):
@@ -122,7 +124,10 @@ def test_games_stored_in_format_1_open_and_play_on(name):
     for path in (ROOT / "tests" / "data").glob("format1*.json"):
         stored |= json.loads(path.read_text()).get(name, {})
     board = pickle.loads(bytes.fromhex(stored["pickle"]))
-    assert json.loads(json.dumps([board.size, board.moves])) == [stored.get("size", 10), stored["moves"]]
+    assert json.loads(json.dumps([board.size, board.moves])) == [
+        stored.get("size", 10),
+        stored["moves"],
+    ]
     cache = random.Random(0).randbytes(MEGABYTE)
     headers = map(bytes.fromhex, stored["storages"])
     storages = [bytearray(header + cache[len(header) :]) for header in headers]

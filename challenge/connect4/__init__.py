@@ -1,5 +1,6 @@
 """Connect Four on any board: the win checks, a perfect solver and an entry."""
 
+from challenge._core.scoring import timed_score as score
 from challenge._core.types import Side
 from challenge.connect4._board import Board
 from challenge.connect4._checks import (
@@ -37,5 +38,6 @@ __all__ = [
     "greedy_entry",
     "parse_move",
     "random_entry",
+    "score",
     "solve",
 ]

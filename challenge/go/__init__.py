@@ -1,5 +1,6 @@
 """Go on a bit-packed board, with a Monte Carlo tree search that fits in a megabyte."""
 
+from challenge._core.scoring import timed_score as score
 from challenge._core.types import Side
 from challenge.go._board import Board
 from challenge.go._engine import best_move, dead_stones, final_score
@@ -26,4 +27,5 @@ __all__ = [
     "handicap_points",
     "parse_move",
     "random_entry",
+    "score",
 ]

@@ -16,7 +16,7 @@ from challenge._games import GAMES
 from challenge.records._record import Header, Record, check_length, excerpt, shared_play
 from challenge.records._text import data_lines
 
-GAME = GAMES.get("connect4")
+GAME = GAMES["connect4"]
 _LINE = re.compile(
     r"(?:(?P<size>[0-9]{1,4}(?: ?[x×] ?[0-9]{1,4}){1,2})(?![0-9]):?)?(?P<moves>[-+0-9\s,;\"']*)",
     re.IGNORECASE,
