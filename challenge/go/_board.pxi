@@ -19,12 +19,12 @@ from challenge.go._plane cimport (
     MAX_GO_SIZE, MAX_POINTS, MIN_GO_SIZE, NO_SPOT, Plane, plane_count, plane_run, spot_at,
     spot_cell, spot_of,
 )
-from challenge.go._playouts cimport game_playouts, winner_by
+from challenge.go._playouts cimport game_playouts
 from challenge.go._rules cimport (
     BLACK, CONTEST_HALF_KOMI, EMPTY, LEGAL, OCCUPIED, WHITE, Game, Position, Verdict, game_advance,
     game_is_over, game_judge, game_lead, game_legal_points, game_set_up, game_start,
     position_areas, position_colour, position_margin, position_may_have_ko, position_play,
-    position_toggle,
+    position_toggle, winner_by,
 )
 
 from challenge._core.types import PASS, IllegalMoveError, Side

@@ -1,4 +1,4 @@
-# The board on which playouts run: a position with its chains and their exact liberties.
+# The board on which the engine plays out: a position with its chains and their exact liberties.
 #
 # A chain is named by one of its stones, and its liberties are a set of bits. Placing a stone then
 # changes one bit for each neighbour, whatever the size of the board, and joining two chains is an
@@ -7,16 +7,24 @@
 #
 # Its links are trusted, so it lives on the stack and never in the storage.
 
-from libc.stdint cimport uint8_t, uint16_t, uint64_t
+from libc.stdint cimport uint16_t, uint32_t, uint64_t
 from libc.string cimport memcpy, memset
 
 from challenge._core.bits cimport bit, bits_count, bits_first
 from challenge.go._plane cimport (
-    MAX_SPOTS, NO_SPOT, PLANE_WORDS, Grid, Plane, grid_spots, plane_has, spot_across, spot_beside,
+    MAX_SPOTS, NO_SPOT, PLANE_WORDS, Grid, Plane, grid_spots, plane_has, spot_beside,
 )
 from challenge.go._rules cimport (
     BLACK, EDGE, EMPTY, WHITE, Game, Position, position_colour, position_margin, position_toggle,
+    winner_by,
 )
+
+
+cdef enum:
+    # The lower bit of each colour in a ring.
+    RING_SIDES = 0x4444
+    RING_CORNERS = 0x1111
+    RING_ALL = 0x5555
 
 
 cdef struct Point:
@@ -25,7 +33,8 @@ cdef struct Point:
     uint16_t link        # a stone's: the next round its chain; an empty point's: where in empties
     uint16_t size        # these two only at the stone that names a chain
     uint16_t liberties
-    uint16_t spare[3]
+    uint16_t ring        # the eight colours round it, two bits each, clockwise from the top left
+    uint32_t unused      # makes the size a power of two
 
 
 cdef struct Field:
@@ -105,8 +114,37 @@ cdef inline int chains_join(Field *field, int kept, int other) noexcept nogil:
     return kept
 
 
+cdef inline int ring_places(const Field *field, int spot, int colour) noexcept nogil:
+    """Where this colour lies round a spot, as bits of RING_ALL."""
+    cdef int differs = field.at[spot].ring ^ colour * RING_ALL
+    return ~(differs | differs >> 1) & RING_ALL
+
+
+cdef inline int ring_side(const Field *field, int spot, int places) noexcept nogil:
+    """The neighbour at the first of these RING_SIDES; the spot itself if there is none."""
+    cdef int place = bits_first(places | 1 << 18) >> 2
+    return spot + ((place == 2) - (place == 0)) * field.grid.stride + (place == 1) - (place == 3)
+
+
+cdef inline void field_paint(Field *field, int spot, int colour) noexcept nogil:
+    cdef int change = field.at[spot].colour ^ colour
+    cdef Point *above = &field.at[spot - field.grid.stride - 1]
+    cdef Point *beside = &field.at[spot - 1]
+    cdef Point *below = &field.at[spot + field.grid.stride - 1]
+    beside[1].colour = colour
+    below[2].ring ^= change
+    below[1].ring ^= change << 2
+    below[0].ring ^= change << 4
+    beside[0].ring ^= change << 6
+    above[0].ring ^= change << 8
+    above[1].ring ^= change << 10
+    above[2].ring ^= change << 12
+    beside[2].ring ^= change << 14
+
+
 cdef inline void field_vacate(Field *field, int spot) noexcept nogil:
-    field.at[spot].colour, field.at[spot].chain = EMPTY, 0
+    field_paint(field, spot, EMPTY)
+    field.at[spot].chain = 0
     field.at[spot].link = field.empty_count
     field.empties[field.empty_count] = spot
     field.empty_count += 1
@@ -133,19 +171,19 @@ cdef inline void field_shelve(Field *field, int index, int last) noexcept nogil:
 
 cdef inline bint field_put(Field *field, int spot, int side) noexcept nogil:
     """Add a stone, and capture nothing. True if it leaves a chain beside it without a liberty."""
-    cdef int chain = spot, direction, near, word
+    cdef int chain, direction, near, word
     cdef bint joins_more = False, smothers = False
     cdef Point *point
     field.empty_count -= 1
     field_shelve(field, field.at[spot].link, field.empty_count)
     field.surplus += 1 - 2 * side
-    for direction in range(4):
-        point = &field.at[spot_beside(&field.grid, spot, direction)]
-        chain = point.chain if point.colour == side else chain
+    field_paint(field, spot, side)
+    field.at[spot].chain = spot
+    chain = field.at[ring_side(field, spot, ring_places(field, spot, side) & RING_SIDES)].chain
     for word in range(field.grid.words):
         field.liberty_bits[word][spot] = 0
     point = &field.at[spot]
-    point.colour, point.chain, point.link, point.size, point.liberties = side, chain, spot, 0, 0
+    point.chain, point.link, point.size, point.liberties = chain, spot, 0, 0
     point.link = field.at[chain].link
     field.at[chain].link = spot
     field.at[chain].size += 1
@@ -197,7 +235,8 @@ cdef inline void field_start(Field *field, const Game *game) noexcept nogil:
     for word in range(game.grid.words):
         memset(field.liberty_bits[word], 0, spots * 8)
     for spot in range(spots):
-        field.at[spot].colour = EDGE
+        field.at[spot].colour, field.at[spot].ring = EDGE, EDGE * RING_ALL
+    for spot in range(spots):
         if plane_has(&game.grid.points, spot):
             field_vacate(field, spot)
     for spot in range(spots):
@@ -206,22 +245,16 @@ cdef inline void field_start(Field *field, const Game *game) noexcept nogil:
             field_put(field, spot, colour)
 
 
-cdef inline int field_around(const Field *field, int spot) noexcept nogil:
-    """A bit for each colour among the four neighbours."""
-    cdef int colours = 0, direction
-    for direction in range(4):
-        colours |= 1 << field.at[spot_beside(&field.grid, spot, direction)].colour
-    return colours
-
-
 cdef inline bint field_is_legal(const Field *field, int spot) noexcept nogil:
     """For an empty point."""
     cdef bint breathes = False
     cdef const Point *point
     cdef int direction
+    if ring_places(field, spot, EMPTY) & RING_SIDES:
+        return True
     for direction in range(4):
         point = &field.at[spot_beside(&field.grid, spot, direction)]
-        breathes |= (point.colour == EMPTY) | (point.colour < EMPTY) & (
+        breathes |= (point.colour != EDGE) & (
             (point.colour == field.turn) != (field.at[point.chain].liberties == 1)
         )
     return breathes & (spot != field.ko)
@@ -229,31 +262,29 @@ cdef inline bint field_is_legal(const Field *field, int spot) noexcept nogil:
 
 cdef inline bint field_is_eye(const Field *field, int spot) noexcept nogil:
     """Whether the mover is all round an empty point, and the diagonals do not make it false."""
-    cdef int foes = 0, on_edge = 0, corner, colour
-    if field_around(field, spot) & ~(1 << field.turn | 1 << EDGE):
-        return False
-    for corner in range(4):
-        colour = field.at[spot_across(&field.grid, spot, corner)].colour
-        foes += colour == 1 - field.turn
-        on_edge |= colour == EDGE
-    return foes + on_edge < 2
+    cdef int foes = ring_places(field, spot, 1 - field.turn)
+    cdef int flaws = foes & RING_CORNERS | (ring_places(field, spot, EDGE) != 0) << 1
+    return not ((foes | ring_places(field, spot, EMPTY)) & RING_SIDES | flaws & flaws - 1)
+
+
+cdef inline int field_leaning(const Field *field, int spot) noexcept nogil:
+    """1 for an empty point with only black stones beside it, -1 for only white ones, or else 0."""
+    return ((ring_places(field, spot, BLACK) & RING_SIDES != 0)
+            - (ring_places(field, spot, WHITE) & RING_SIDES != 0))
 
 
 cdef inline int field_owner(const Field *field, int spot) noexcept nogil:
-    """Who has a point once the board is played out, when neighbours tell. EMPTY for nobody."""
-    cdef int colours
+    """Who has a point once the board is played out. EMPTY for nobody."""
     if field.at[spot].colour != EMPTY:
         return field.at[spot].colour
-    colours = field_around(field, spot) & (1 << BLACK | 1 << WHITE)
-    return BLACK if colours == 1 << BLACK else WHITE if colours == 1 << WHITE else EMPTY
+    return winner_by(field_leaning(field, spot))
 
 
 cdef inline int field_margin(const Field *field) noexcept nogil:
     """Black's area less White's, on a board that is played out."""
-    cdef int margin = field.surplus, index, colours
+    cdef int margin = field.surplus, index
     for index in range(field.empty_count):
-        colours = field_around(field, field.empties[index])
-        margin += (colours >> BLACK & 1) - (colours >> WHITE & 1)
+        margin += field_leaning(field, field.empties[index])
     return margin
 
 

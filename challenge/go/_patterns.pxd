@@ -1,7 +1,7 @@
 # The 3x3 shapes that call for a move in their middle: the hane, cuts and edge shapes of MoGo.
 #
-# The eight points round an empty one, two bits each and clockwise from the top left, index a table
-# of bits. The table is made in the storage, from the diagrams below in every turn and reflection.
+# The ring of colours round an empty point indexes a table of bits. The table is made in the
+# storage, from the diagrams below in every turn and reflection.
 
 from libc.stdint cimport uint8_t
 from libc.string cimport memset
@@ -80,11 +80,5 @@ cdef inline bint patterns_match(
     const Patterns *patterns, const Field *field, int spot
 ) noexcept nogil:
     """For the side to move."""
-    cdef int up = spot - field.grid.stride, down = spot + field.grid.stride
-    cdef int ring = (
-        field.at[up - 1].colour | field.at[up].colour << 2 | field.at[up + 1].colour << 4
-        | field.at[spot + 1].colour << 6 | field.at[down + 1].colour << 8
-        | field.at[down].colour << 10 | field.at[down - 1].colour << 12
-        | field.at[spot - 1].colour << 14
-    )
+    cdef int ring = field.at[spot].ring
     return patterns.bits[ring >> 2] >> (2 * (ring & 3) + field.turn) & 1

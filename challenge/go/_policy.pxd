@@ -11,17 +11,18 @@
 
 from libc.stdint cimport uint16_t, uint32_t, uint64_t
 
-from challenge._core.random cimport Random, random_below, random_next, random_scale
+from challenge._core.bits cimport bits_count
+from challenge._core.random cimport Random, random_below, random_next
 from challenge.go._field cimport (
-    Field, Point, chain_first_liberty, field_is_eye, field_is_legal, field_play, field_shelve,
+    RING_SIDES, Field, Point, chain_first_liberty, field_is_eye, field_is_legal, field_liberties,
+    field_play, field_shelve, ring_places, ring_side,
 )
 from challenge.go._patterns cimport Patterns, patterns_match
 from challenge.go._plane cimport MAX_POINTS, NO_SPOT, grid_spots, spot_across, spot_beside
-from challenge.go._playouts cimport longest_playout
-from challenge.go._rules cimport EMPTY
+from challenge.go._rules cimport EDGE, EMPTY, longest_playout
 from challenge.go._tactics cimport (
     Pair, atari_holds, chain_has, chain_two_liberties, chain_weakest_foe, escape_works,
-    is_self_atari, prospect_of, shape_centre,
+    is_self_atari, liberties_beside, prospect_of, shape_centre,
 )
 
 
@@ -133,13 +134,19 @@ cdef inline void offer_old_ataris(Draw *draw, const Field *field, int earlier) n
 
 cdef inline int vital_point(const Field *field, int last) noexcept nogil:
     """Of an eye space that the last move has closed, or has made by capturing."""
-    cdef int direction, spot
-    for direction in range(4):
-        spot = spot_beside(&field.grid, last, direction)
-        if field.at[spot].colour == EMPTY:
-            spot = shape_centre(field, spot, EMPTY)
-            if spot != NO_SPOT:
-                return spot
+    cdef int starts = 0, place, spot, walls
+    for place in range(4):
+        # Most points are plainly in the open, or beside the mover's stones.
+        spot = ring_side(field, last, 4 << 4 * place)
+        walls = ring_places(field, spot, 1 - field.turn) | ring_places(field, spot, EDGE)
+        starts |= ((bits_count(walls) > 3) & (walls & RING_SIDES != RING_SIDES)
+                   & (ring_places(field, spot, field.turn) & RING_SIDES == 0)) << 4 * place + 2
+    starts &= ring_places(field, last, EMPTY)
+    while starts:
+        spot = shape_centre(field, ring_side(field, last, starts), EMPTY)
+        if spot != NO_SPOT:
+            return spot
+        starts &= starts - 1
     return NO_SPOT
 
 
@@ -188,15 +195,12 @@ cdef inline int pattern_move(
     const Field *field, const Patterns *patterns, int last, Random *random
 ) noexcept nogil:
     cdef int spots[9]
-    cdef int count = 0, left = 0, index
-    for index in range(4):
-        spots[count] = spot_beside(&field.grid, last, index)
-        count += field.at[spots[count]].colour == EMPTY
-        spots[count] = spot_across(&field.grid, last, index)
-        count += field.at[spots[count]].colour == EMPTY
-    for index in range(count):
-        spots[left] = spots[index]
-        left += patterns_match(patterns, field, spots[index])
+    cdef int left = 0, index, spot
+    for index in range(8):
+        spot = (spot_beside(&field.grid, last, index) if index < 4
+                else spot_across(&field.grid, last, index))
+        spots[left] = spot
+        left += (field.at[spot].colour == EMPTY) & patterns_match(patterns, field, spot)
     while left:
         index = random_below(random, left)
         if is_sound(field, spots[index]):
@@ -258,21 +262,24 @@ cdef inline int known_reply(const Field *field, const Lore *lore) noexcept nogil
 
 cdef inline int policy_move(Field *field, const Lore *lore, Random *random) noexcept nogil:
     cdef uint64_t dice = random_next(random)
-    cdef int last = field.recent[0]
+    cdef int last = field.recent[0], tight
     cdef Draw draw = Draw(NO_SPOT, 0, random)
     if last == NO_SPOT:
         return any_move(field, random)
-    if <int>(dice & 255) < ATARI_RATE:
+    tight = liberties_beside(field, last, field.turn) | 1 << min(field_liberties(field, last), 3)
+    if tight & 2 and <int>(dice & 255) < ATARI_RATE:
         offer_ataris(&draw, field, last)
     if draw.spot == NO_SPOT and <int>(dice >> 8 & 255) < NAKADE_RATE:
         draw.spot = vital_point(field, last)
     if draw.spot == NO_SPOT and <int>(dice >> 16 & 255) < REPLY_RATE:
         draw.spot = known_reply(field, lore)
-    if draw.spot == NO_SPOT and <int>(dice >> 24 & 255) < FIGHT_RATE:
+    if draw.spot == NO_SPOT and (tight >> 2) & (<int>(dice >> 24 & 255) < FIGHT_RATE):
         offer_fights(&draw, field, last)
     if draw.spot == NO_SPOT and <int>(dice >> 32 & 255) < PATTERN_RATE:
         draw.spot = pattern_move(field, &lore.patterns, last, random)
-    if draw.spot == NO_SPOT and field.recent[1] != NO_SPOT and <int>(dice >> 40 & 255) < ATARI_RATE:
+    if (draw.spot == NO_SPOT and field.recent[1] != NO_SPOT
+            and liberties_beside(field, field.recent[1], 1 - field.turn) & 2
+            and <int>(dice >> 40 & 255) < ATARI_RATE):
         offer_old_ataris(&draw, field, field.recent[1])
     return any_move(field, random) if draw.spot == NO_SPOT else draw.spot
 

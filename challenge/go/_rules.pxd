@@ -181,6 +181,16 @@ cdef inline int game_lead(const Game *game) noexcept nogil:
     return 2 * position_margin(&game.position, &game.grid) - game.half_komi
 
 
+cdef inline int winner_by(int lead) noexcept nogil:
+    """From Black's lead. EMPTY for a draw."""
+    return BLACK if lead > 0 else WHITE if lead < 0 else EMPTY
+
+
+cdef inline int longest_playout(const Grid *grid) noexcept nogil:
+    """Playouts know simple ko only, so this many moves end any longer cycle."""
+    return 3 * grid.size * grid.size + 20
+
+
 cdef inline bint game_has_seen(const Game *game, uint64_t stones_hash) noexcept nogil:
     cdef size_t index
     cdef bint seen = False

@@ -4,8 +4,8 @@ from libc.stdint cimport uint64_t
 
 from challenge._core.bits cimport bits_count
 from challenge.go._field cimport (
-    Field, Point, chain_first_liberty, chain_liberties, field_copy, field_is_legal,
-    field_liberties, field_play,
+    RING_SIDES, Field, Point, chain_first_liberty, chain_liberties, field_copy, field_is_legal,
+    field_liberties, field_play, ring_places,
 )
 from challenge.go._plane cimport NO_SPOT, Plane, plane_clear, plane_take, spot_beside
 from challenge.go._rules cimport EMPTY
@@ -57,17 +57,21 @@ cdef inline Prospect prospect_of(const Field *field, int spot, int side) noexcep
     return prospect
 
 
-cdef inline bint is_self_atari(const Field *field, int spot) noexcept nogil:
-    """Whether the mover's stone would be in atari. Taking a ko does not count."""
-    cdef int room = 0, direction
+cdef inline int liberties_beside(const Field *field, int spot, int side) noexcept nogil:
+    """Bit n is set if this side has a chain of n liberties beside the spot; bit 3 is for more."""
+    cdef int found = 0, direction
     cdef const Point *point
-    cdef Prospect prospect
     for direction in range(4):
         point = &field.at[spot_beside(&field.grid, spot, direction)]
-        room += (point.colour == EMPTY) + 2 * (
-            (point.colour == field.turn) & (field.at[point.chain].liberties > 2)
-        )
-    if room > 1:
+        found |= (point.colour == side) << min(<int>field.at[point.chain].liberties, 3)
+    return found
+
+
+cdef inline bint is_self_atari(const Field *field, int spot) noexcept nogil:
+    """Whether the mover's stone would be in atari. Taking a ko does not count."""
+    cdef int free = ring_places(field, spot, EMPTY) & RING_SIDES
+    cdef Prospect prospect
+    if free & free - 1 | liberties_beside(field, spot, field.turn) >> 3:
         return False
     prospect = prospect_of(field, spot, field.turn)
     return prospect.liberties < 2 and not (prospect.captured and prospect.size == 1)
@@ -89,8 +93,9 @@ cdef inline int chain_weakest_foe(const Field *field, int chain) noexcept nogil:
     while True:
         for direction in range(4):
             point = &field.at[spot_beside(&field.grid, stone, direction)]
-            rank = (field.at[point.chain].liberties * 512 - field.at[point.chain].size) * 512
-            least = min(least, rank + point.chain if point.colour == foe else 1 << 30)
+            rank = ((field.at[point.chain].liberties & 511) << 18
+                    | 511 - field.at[point.chain].size << 9)
+            least = min(least, rank | point.chain | (point.colour != foe) << 30)
         stone = field.at[stone].link
         if stone == chain:
             return least & 511
