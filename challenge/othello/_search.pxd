@@ -15,6 +15,7 @@ from challenge.othello._valuation cimport valuation_load, valuation_refresh, val
 from challenge.othello._weights cimport PATTERN_WEIGHTS, TIP_CODES
 from challenge.othello._wide_endgame cimport WideEndgame, wide_endgame_start, wide_solve
 from challenge.othello._wide_search cimport WideSearch, wide_best_move
+from challenge.othello._word_endgame cimport endgame_start
 from challenge.othello._word_root cimport (
     WordRoot, word_root_finish, word_root_move, word_root_start,
 )
@@ -36,8 +37,7 @@ cdef inline Table table_in(
 cdef inline void word_search_start(
     WordSearch *search, Table table, Budget *budget, bint empties_to_winner
 ) noexcept nogil:
-    search.endgame.table, search.endgame.budget = table, budget
-    search.endgame.empties_to_winner = empties_to_winner
+    endgame_start(&search.endgame, table, budget, empties_to_winner)
     search.certainty = 0
     patterns_start(&search.patterns, PATTERN_WEIGHTS)
 

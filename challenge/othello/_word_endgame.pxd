@@ -13,6 +13,7 @@ from challenge._core.budget cimport Budget, budget_spend
 from challenge._core.random cimport scramble
 from challenge.othello._patterns cimport DISC
 from challenge.othello._ranking cimport TOP_MERIT, Ranked, ranked, ranked_pick
+from challenge.othello._rays cimport Rays, rays_flips, rays_start
 from challenge.othello._rules cimport final_margin
 from challenge.othello._table cimport (
     CERTAIN, INFINITE, NO_MOVE, Memo, Table, table_find, table_prefetch, table_store,
@@ -23,12 +24,36 @@ from challenge.othello._word cimport word_around, word_corners, word_flips, word
 cdef enum:
     SORTED_EMPTIES = 7   # from here up, moves are sorted
     STORED_EMPTIES = 9   # and from here up results are worth a trip to the table
+    NEAR_EMPTIES = 12
+    NEAR_BUCKETS = 16384   # 1 MiB
 
 
 cdef struct Endgame:
     Table table
     Budget *budget
     bint empties_to_winner
+    Table near_table     # the start of the table, small enough to stay in the processor's cache
+    Rays rays[64]
+
+
+cdef inline void endgame_start(
+    Endgame *endgame, Table table, Budget *budget, bint empties_to_winner
+) noexcept nogil:
+    endgame.table = endgame.near_table = table
+    endgame.near_table.buckets = min(table.buckets, <uint64_t>NEAR_BUCKETS)
+    endgame.budget, endgame.empties_to_winner = budget, empties_to_winner
+    rays_start(endgame.rays)
+
+
+cdef inline Table *table_for(Endgame *endgame, int empties) noexcept nogil:
+    """A position near the end is solved again sooner than main memory could answer."""
+    return &endgame.near_table if empties <= NEAR_EMPTIES else &endgame.table
+
+
+cdef inline uint64_t flips_of(
+    const Endgame *endgame, uint64_t mine, uint64_t theirs, uint64_t move
+) noexcept nogil:
+    return rays_flips(&endgame.rays[bits_first(move)], mine, theirs)
 
 
 cdef inline uint64_t word_key(uint64_t mine, uint64_t theirs) noexcept nogil:
@@ -82,14 +107,14 @@ cdef inline uint64_t odd_quadrants(uint64_t empty) noexcept nogil:
 cdef inline int solve_one(
     Endgame *endgame, uint64_t mine, uint64_t theirs, uint64_t last, int alpha
 ) noexcept nogil:
-    cdef uint64_t flips = word_flips(mine, theirs, last)
+    cdef uint64_t flips = flips_of(endgame, mine, theirs, last)
     cdef int lead = 2 * bits_count(mine) - 63
     endgame.budget.progress.nodes += 1
     if flips:
         return lead + 2 * bits_count(flips) + 1
     if lead + 1 <= alpha:
         return lead + 1
-    flips = word_flips(theirs, mine, last)
+    flips = flips_of(endgame, theirs, mine, last)
     if flips:
         return lead - 2 * bits_count(flips) - 1
     return final_margin(lead, 1, endgame.empties_to_winner)
@@ -100,7 +125,7 @@ cdef inline int best_of_two(
 ) noexcept nogil:
     """Below -64 if neither square can be played."""
     cdef uint64_t first = empty & -empty, second = empty ^ first
-    cdef uint64_t flips = word_flips(mine, theirs, first), others = word_flips(mine, theirs, second)
+    cdef uint64_t flips = flips_of(endgame, mine, theirs, first), others = flips_of(endgame, mine, theirs, second)
     cdef int best = -65
     endgame.budget.progress.nodes += 1
     if flips:
@@ -143,7 +168,7 @@ cdef inline int solve_few(
         batch = batch & word_corners() if batch & word_corners() else batch
         move = batch & -batch
         moves ^= move
-        flips = word_flips(mine, theirs, move)
+        flips = flips_of(endgame, mine, theirs, move)
         if empties == 3:
             value = -solve_two(endgame, theirs ^ flips, mine | flips | move, ~alpha)
         else:
@@ -172,7 +197,7 @@ cdef inline int solve_sorted(
     cdef Memo memo = Memo(-INFINITE, INFINITE, NO_MOVE, 0, 0)
     if empties >= STORED_EMPTIES:
         key = word_key(mine, theirs)
-        table_prefetch(&endgame.table, key)
+        table_prefetch(table_for(endgame, empties), key)
     if budget_spend(endgame.budget, 1):
         return alpha
     value = word_ceiling(mine, theirs, alpha)
@@ -196,7 +221,7 @@ cdef inline int solve_sorted(
 
     # Only now, when the prefetch has had time.
     if empties >= STORED_EMPTIES:
-        memo = table_find(&endgame.table, key, empties, CERTAIN)
+        memo = table_find(table_for(endgame, empties), key, empties, CERTAIN)
     if memo.lower > alpha * DISC:
         return memo.lower // DISC
     if memo.upper <= alpha * DISC:
@@ -214,7 +239,7 @@ cdef inline int solve_sorted(
             if best > alpha:
                 break
     if empties >= STORED_EMPTIES and not endgame.budget.stopped:
-        table_store(&endgame.table, key, empties, CERTAIN, alpha * DISC, alpha * DISC + 1,
+        table_store(table_for(endgame, empties), key, empties, CERTAIN, alpha * DISC, alpha * DISC + 1,
                     best * DISC, best_square)
     return best
 

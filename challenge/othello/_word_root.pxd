@@ -11,7 +11,7 @@ from challenge.othello._ranking cimport (
 )
 from challenge.othello._table cimport CERTAIN, INFINITE, table_find
 from challenge.othello._word cimport cell_of_square, word_moves
-from challenge.othello._word_endgame cimport word_key
+from challenge.othello._word_endgame cimport table_for, word_key
 from challenge.othello._word_search cimport (
     Node, WordSearch, node_empties, rank_moves, search_move, whole_discs,
 )
@@ -28,9 +28,11 @@ cdef inline void word_root_start(
     WordRoot *root, WordSearch *search, uint64_t mine, uint64_t theirs, int whim, Random *random
 ) noexcept nogil:
     """The mover must have a move. Moves within `whim` of the best may be preferred to it."""
-    cdef int remembered = table_find(&search.endgame.table, word_key(mine, theirs), 0, 0).move
-    cdef int index, square
+    cdef int remembered, index, square
     root.node.mine, root.node.theirs = mine, theirs
+    remembered = table_find(
+        table_for(&search.endgame, node_empties(&root.node)), word_key(mine, theirs), 0, 0
+    ).move
     root.node.features = features_of(&search.patterns, mine, theirs)
     root.count = rank_moves(search, &root.node, word_moves(mine, theirs), 0, -INFINITE, root.moves)
     root.value = 0

@@ -12,11 +12,11 @@ from challenge._core.budget cimport budget_spend
 from challenge.othello._patterns cimport DISC, Features, Patterns, features_play, patterns_value
 from challenge.othello._ranking cimport Ranked, ranked, ranked_pick
 from challenge.othello._table cimport (
-    CERTAIN, INFINITE, Memo, table_find, table_prefetch, table_store,
+    CERTAIN, INFINITE, Memo, Table, table_find, table_prefetch, table_store,
 )
 from challenge.othello._word cimport word_corners, word_flips, word_moves
 from challenge.othello._word_endgame cimport (
-    Endgame, reply_burden, word_ceiling, word_final, word_key, word_solve,
+    Endgame, reply_burden, word_ceiling, table_for, word_final, word_key, word_solve,
 )
 
 
@@ -138,9 +138,10 @@ cdef inline int rank_moves(
 
 
 cdef inline int known_refutation(
-    const WordSearch *search, const Node *node, uint64_t moves, int depth
+    WordSearch *search, const Node *node, uint64_t moves, int depth
 ) noexcept nogil:
     """The best lower bound that the table holds for any of these moves."""
+    cdef const Table *table = table_for(&search.endgame, node_empties(node) - 1)
     cdef uint64_t keys[64]
     cdef uint64_t move, flips
     cdef int best = -INFINITE, count = 0, index
@@ -149,12 +150,10 @@ cdef inline int known_refutation(
         moves ^= move
         flips = word_flips(node.mine, node.theirs, move)
         keys[count] = word_key(node.theirs ^ flips, node.mine | flips | move)
-        table_prefetch(&search.endgame.table, keys[count])
+        table_prefetch(table, keys[count])
         count += 1
     for index in range(count):
-        best = max(
-            best, -table_find(&search.endgame.table, keys[index], depth - 1, search.certainty).upper
-        )
+        best = max(best, -table_find(table, keys[index], depth - 1, search.certainty).upper)
     return best
 
 
@@ -176,7 +175,8 @@ cdef inline int search_moves(
     WordSearch *search, const Node *node, uint64_t moves, int depth, int alpha, int beta
 ) noexcept nogil:
     cdef uint64_t key = word_key(node.mine, node.theirs)
-    cdef Memo memo = table_find(&search.endgame.table, key, depth, search.certainty)
+    cdef Table *table = table_for(&search.endgame, node_empties(node))
+    cdef Memo memo = table_find(table, key, depth, search.certainty)
     cdef bint to_the_end = depth == node_empties(node)
     cdef Ranked order[64]
     cdef int best = -INFINITE, best_square = memo.move, count, index, square, value
@@ -211,8 +211,7 @@ cdef inline int search_moves(
                 if best >= beta:
                     break
     if not search.endgame.budget.stopped:
-        table_store(&search.endgame.table, key, depth, search.certainty, alpha, beta, best,
-                    best_square)
+        table_store(table, key, depth, search.certainty, alpha, beta, best, best_square)
     return best
 
 

@@ -13,6 +13,7 @@ from challenge.othello._patterns cimport (
 from challenge.othello._ranking cimport ranked_cell
 from challenge.othello._table cimport table_open
 from challenge.othello._word cimport word_flips, word_moves
+from challenge.othello._word_endgame cimport endgame_start
 from challenge.othello._word_root cimport (
     WordRoot, word_root_deepen, word_root_finish, word_root_start,
 )
@@ -70,6 +71,7 @@ def play(
     `hindsight`. The last moves are exact.
     """
     cdef uint8_t[::1] storage = bytearray(MEGABYTE)
+    cdef Workspace workspace = Workspace(&storage[0], MEGABYTE)
     cdef WordSearch search
     cdef Budget budget
     cdef Random random
@@ -80,9 +82,8 @@ def play(
     random_seed(&random, seed, 0)
     budget_start(&budget, NULL)
     patterns_start(&search.patterns, &weights[0, 0])
-    search.endgame.budget, search.endgame.empties_to_winner = &budget, False
     while filled < len(targets):
-        search.endgame.table = table_open(Workspace(&storage[0], MEGABYTE))
+        endgame_start(&search.endgame, table_open(workspace), &budget, False)
         count = play_game(&search, depth, &random, steps)
         for index in range(count - 1, -1, -1):
             own = steps[index].value * steps[index].sign
