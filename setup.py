@@ -2,31 +2,24 @@
 
 import os
 import platform
+import runpy
 from pathlib import Path
 
 from Cython.Build import cythonize
 from setuptools import Extension, setup
 
 PACKAGE = Path("challenge")
-DEBUG = os.environ.get("CHALLENGE_DEBUG") == "1"
-# A change of flags alone rebuilds nothing, so each kind of build has its own folder.
-BUILD = Path("build", "debug" if DEBUG else "release")
-GENERATED = BUILD / "include"
-
-DIRECTIVES = {
-    "language_level": 3,
-    "auto_pickle": False,
-    "boundscheck": False,
-    "wraparound": False,
-    "cdivision": True,
-    "annotation_typing": False,
+COMPILER = runpy.run_path(str(PACKAGE / "_core" / "compiler.py"))
+SANITIZERS = ["-fsanitize=address,undefined", "-fno-sanitize-recover=all"]
+FLAGS_BY_KIND = {
+    "release": ["-O3", "-g0"],
+    "debug": ["-O1", "-g"],
+    "sanitize": ["-O1", "-g1", "-DCHALLENGE_CANARIES", *SANITIZERS],
 }
-# Vectors pass only between static functions, so notes on their calling convention are noise.
-FLAGS = ["-Wno-psabi", "-fno-wrapv", *(["-O1", "-g"] if DEBUG else ["-O3", "-g0"])]
-# A kernel is one large unit, in which gcc would stop inlining too soon. clang needs no such help.
-FLAGS += ["--param=inline-unit-growth=200", "-Wno-unused-command-line-argument"]
-# No FMA, so that both builds would round alike. _core/cpu.pyx checks for the same features.
-AVX2_FLAGS = ["-mavx2", "-mbmi", "-mbmi2", "-mlzcnt", "-mpopcnt"]
+KIND = {"1": "debug", "sanitize": "sanitize"}.get(os.environ.get("CHALLENGE_DEBUG", ""), "release")
+# A change of flags alone rebuilds nothing, so each kind of build has its own folder.
+BUILD = Path("build", KIND)
+GENERATED = BUILD / "include"
 
 
 def embed_weights() -> list[Path]:
@@ -46,7 +39,8 @@ def embed_weights() -> list[Path]:
 
 def extensions() -> list[Extension]:
     """One extension for each .pyx file. Training programs compile their own when they run."""
-    headers = [PACKAGE / "_core" / "intrinsics.h", *embed_weights()]
+    headers = [*sorted(PACKAGE.glob("_core/*.h")), *embed_weights()]
+    flags = COMPILER["FLAGS"] + FLAGS_BY_KIND[KIND]
     is_x86_64 = platform.machine().lower() in ("x86_64", "amd64")
     return [
         Extension(
@@ -54,7 +48,8 @@ def extensions() -> list[Extension]:
             [str(source)],
             include_dirs=[".", str(GENERATED)],
             depends=[str(header) for header in headers],
-            extra_compile_args=FLAGS + (AVX2_FLAGS if source.stem == "_avx2" else []),
+            extra_compile_args=flags + (COMPILER["AVX2_FLAGS"] if source.stem == "_avx2" else []),
+            extra_link_args=SANITIZERS if KIND == "sanitize" else [],
         )
         for source in sorted([*PACKAGE.glob("*.pyx"), *PACKAGE.glob("*/*.pyx")])
         if is_x86_64 or source.stem != "_avx2"
@@ -62,9 +57,8 @@ def extensions() -> list[Extension]:
 
 
 def translate(modules: list[Extension], threads: int = 0) -> list[Extension]:
-    return cythonize(
-        modules, build_dir=str(BUILD / "c"), compiler_directives=DIRECTIVES, nthreads=threads
-    )
+    folder, directives = str(BUILD / "c"), COMPILER["DIRECTIVES"]
+    return cythonize(modules, build_dir=folder, compiler_directives=directives, nthreads=threads)
 
 
 if __name__ == "__main__":

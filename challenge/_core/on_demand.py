@@ -8,17 +8,13 @@ from types import ModuleType
 from Cython.Build import cythonize
 from setuptools import Distribution, Extension  # type: ignore[import-untyped, unused-ignore]
 
+from challenge._core.compiler import AVX2_FLAGS, DIRECTIVES, FLAGS
 from challenge._core.dispatch import KERNEL
-
-_DIRECTIVES = {"language_level": 3, "boundscheck": False, "wraparound": False, "cdivision": True}
-# Without fused multiply-add, a seed gives the same weights whatever the processor.
-_FLAGS = ["-Wno-psabi", "-fno-wrapv", "-ffp-contract=off", "--param=inline-unit-growth=200"]
-_AVX2_FLAGS = ["-mavx2", "-mbmi", "-mbmi2", "-mlzcnt", "-mpopcnt"]
 
 
 def compiled(source: Path, *, optimise: bool = True) -> ModuleType:
     include = str(Path(__file__).parents[2])
-    flags = _FLAGS + (_AVX2_FLAGS if KERNEL == "avx2" else [])
+    flags = FLAGS + (AVX2_FLAGS if KERNEL == "avx2" else [])
     extension = Extension(
         source.stem,
         [str(source)],
@@ -30,7 +26,7 @@ def compiled(source: Path, *, optimise: bool = True) -> ModuleType:
             [extension],
             build_dir=folder,
             include_path=[include],
-            compiler_directives=_DIRECTIVES,
+            compiler_directives=DIRECTIVES,
             quiet=True,
         )
         command = Distribution({"ext_modules": modules}).get_command_obj("build_ext")
