@@ -117,11 +117,11 @@ cdef inline size_t sketch_capture(
     Sketch *sketch, size_t spot, uint32_t directions, int side
 ) noexcept nogil:
     """Remove this side's chains in these directions. Returns the number of stones."""
-    cdef size_t before = sketch.empty_count, chain, stone, index
+    cdef size_t before = sketch.empty_count, chain, stone, index, _
     while directions:
         stone = chain = sketch.at[first_neighbour(spot, directions)].chain
         directions &= directions - 1
-        for index in range(<size_t>sketch.sizes[chain]):
+        for _ in range(<size_t>sketch.sizes[chain]):
             sketch.at[stone].chain, sketch.at[stone].liberties, sketch.sizes[stone] = stone, 0, 0
             sketch.empties[sketch.empty_count] = stone
             sketch.empty_count += 1

@@ -1,14 +1,14 @@
 # Monte Carlo tree search, steered by the network's chances (PUCT).
 #
-# The tree is a hash table of positions, with no links. So it lasts from move to move, joins
-# transpositions, and prunes itself: a new node takes the place of the stalest, least visited one
-# in its bucket. An edge keeps its child's latest value, so losing a child loses little. A move
-# read from the table is checked before it is played, as the table may hold any bytes.
+# The nodes lie in the table of _core/tree.pxd. An edge keeps its child's latest value.
 
-from libc.stdint cimport int16_t, int64_t, uint8_t, uint16_t, uint32_t, uint64_t
+from libc.stdint cimport int16_t, int64_t, uint8_t, uint16_t, uint64_t
 
 from challenge._core.cell cimport cell_at, cell_is_on_board
 from challenge._core.random cimport scramble
+from challenge._core.tree cimport (
+    MAX_VISITS, NodeHead, NodeTable, node_discard, table_claim, table_find, table_over,
+)
 from challenge.hex._features cimport Moment, moment_after
 from challenge.hex._fixed cimport fixed_root
 from challenge.hex._grid cimport EMPTY, Grid, spot_at, spot_of
@@ -17,16 +17,12 @@ from challenge.hex._network cimport Judge, Judgement, judge_position
 
 cdef enum:
     WIDTH = 16
-    BUCKET = 4
     MAX_DEPTH = 96
-    MAX_VISITS = 60000
     CURIOSITY = 9000
 
 
 cdef struct Node:
-    uint64_t key
-    uint16_t stones           # on the board at the root of the last search that came here
-    uint16_t visits
+    NodeHead head
     int16_t judged            # the network's value for the mover
     uint8_t count
     uint8_t unused
@@ -38,8 +34,7 @@ cdef struct Node:
 
 cdef struct Tree:
     Judge *judge
-    Node *nodes
-    uint32_t buckets
+    NodeTable table
     int stones
     int curiosity   # how much value a move's chance is worth, before it has been tried
     uint64_t salt
@@ -56,34 +51,18 @@ cdef inline uint64_t key_after(uint64_t key, int cell, int side) noexcept nogil:
     return (key ^ stone_key(cell, side) << 1) ^ 1
 
 
-cdef inline Node *tree_bucket(const Tree *tree, uint64_t key) noexcept nogil:
-    return tree.nodes + ((key >> 32) * tree.buckets >> 32) * BUCKET
-
-
 cdef inline Node *tree_find(const Tree *tree, uint64_t key) noexcept nogil:
-    cdef Node *bucket = tree_bucket(tree, key)
-    cdef int index
-    for index in range(BUCKET):
-        if bucket[index].key == key and bucket[index].count <= WIDTH:
-            return bucket + index
-    return NULL
+    return <Node *>table_find(&tree.table, key)
 
 
-cdef inline Node *tree_make_room(const Tree *tree, uint64_t key) noexcept nogil:
-    cdef Node *bucket = tree_bucket(tree, key)
-    cdef int least = 1 << 30, victim = 0, index, age, worth
-    for index in range(BUCKET):
-        age = <uint16_t>(tree.stones - bucket[index].stones)
-        worth = bucket[index].visits * 16 >> min(3 * age, 31)
-        if worth < least:
-            least, victim = worth, index
-    return bucket + victim
+cdef inline int node_width(const Node *node) noexcept nogil:
+    return min(node.count, <int>WIDTH)
 
 
-cdef inline void node_start(Node *node, uint64_t key, Judgement *judgement) noexcept nogil:
+cdef inline void node_start(Node *node, Judgement *judgement) noexcept nogil:
     """Keep the likeliest moves, in order."""
     cdef int index, other, best
-    node.key, node.visits, node.judged = key, 1, judgement.value
+    node.head.visits, node.judged = 1, judgement.value
     node.count = min(judgement.candidates.count, <int>WIDTH)
     for index in range(node.count):
         best = 0
@@ -99,17 +78,17 @@ cdef inline int node_value(const Node *node) noexcept nogil:
     """The mean of its own value and of its moves', each counted as often as it was tried."""
     cdef int64_t total = node.judged, tries = 1
     cdef int index
-    for index in range(min(node.count, <int>WIDTH)):
+    for index in range(node_width(node)):
         total += node.tries[index] * node.values[index]
         tries += node.tries[index]
     return <int>(total // tries)
 
 
 cdef inline int node_select(const Node *node, int curiosity) noexcept nogil:
-    cdef int64_t reach = <int64_t>fixed_root(node.visits + 1) * curiosity
+    cdef int64_t reach = <int64_t>fixed_root(node.head.visits + 1) * curiosity
     cdef int untried = node_value(node) - curiosity // 6
     cdef int best = -(1 << 30), choice = 0, index, score
-    for index in range(node.count):
+    for index in range(node_width(node)):
         score = <int>(reach * node.priors[index] * node.priors[index] >> 20)
         if node.tries[index]:
             score = node.values[index] + score // (1 + node.tries[index])
@@ -124,9 +103,9 @@ cdef inline void node_record(Node *node, int edge, int value) noexcept nogil:
     cdef int index
     node.values[edge] = value
     node.tries[edge] += 1
-    node.visits += 1
-    if node.visits >= MAX_VISITS:
-        node.visits -= node.visits // 4
+    node.head.visits += 1
+    if node.head.visits >= MAX_VISITS:
+        node.head.visits -= node.head.visits // 4
         for index in range(WIDTH):
             node.tries[index] -= node.tries[index] // 4
 
@@ -143,10 +122,9 @@ cdef inline int node_favourite(const Node *node) noexcept nogil:
 
 cdef inline int tree_grow(Tree *tree, uint64_t key, Moment moment) noexcept nogil:
     cdef Judgement judgement
-    cdef Node *node = tree_make_room(tree, key)
+    cdef Node *node = <Node *>table_claim(&tree.table, key)
     judge_position(tree.judge, &judgement, moment, tree.salt + key, 1, NULL)
-    node_start(node, key, &judgement)
-    node.stones = tree.stones
+    node_start(node, &judgement)
     return judgement.value
 
 
@@ -159,20 +137,21 @@ cdef inline void tree_visit(Tree *tree) noexcept nogil:
     cdef Grid *grid = &tree.judge.grid
     cdef Node *node = &tree.root
     cdef Moment moment = tree.moment
-    cdef uint64_t key = node.key
+    cdef uint64_t key = node.head.key
     cdef int depth = 0, value, edge, cell
     while True:
         if node == NULL:
             value = tree_grow(tree, key, moment)
             break
-        node.stones = tree.stones
+        node.head.stamp = tree.table.stamp
         if not node.count or depth == MAX_DEPTH:
             value = node.judged
             break
         edge = node_select(node, tree.curiosity)
         cell = node.cells[edge]
         if not cell_is_on_board(cell, grid.size) or grid.at[spot_of(cell)] != EMPTY:
-            node.key, node.visits, node = ~key, 0, NULL
+            node_discard(&node.head)
+            node = NULL
             continue
         path[depth], keys[depth], edges[depth], cells[depth] = node, key, edge, cell
         depth += 1
@@ -184,7 +163,7 @@ cdef inline void tree_visit(Tree *tree) noexcept nogil:
         depth -= 1
         grid.at[spot_of(cells[depth])] = EMPTY
         value = -value
-        if path[depth].key == keys[depth]:   # unless the new node took its place
+        if path[depth].head.key == keys[depth]:   # unless the new node took its place
             node_record(path[depth], edges[depth], value)
             value = node_value(path[depth])
 
@@ -195,15 +174,15 @@ cdef inline void tree_start(
     cdef uint64_t key = 0
     cdef int row, col, owner
     tree.judge, tree.moment, tree.salt, tree.stones = judge, moment, salt, 0
-    tree.nodes, tree.curiosity = <Node *>table, CURIOSITY
-    tree.buckets = <uint32_t>min(table_bytes // (BUCKET * sizeof(Node)), <size_t>1 << 30)
+    tree.curiosity = CURIOSITY
     for row in range(judge.grid.size):
         for col in range(judge.grid.size):
             owner = judge.grid.at[spot_at(row, col)]
             if owner != EMPTY:
                 key ^= stone_key(cell_at(row, col), owner)
                 tree.stones += 1
-    tree.root.key = ~key << 1 | moment.side
+    tree.table = table_over(table, table_bytes, sizeof(Node), tree.stones)
+    tree.root.head.key = ~key << 1 | moment.side
 
 
 cdef inline void tree_plant(Tree *tree, int rounds, const uint64_t *allowed) noexcept nogil:
@@ -213,13 +192,13 @@ cdef inline void tree_plant(Tree *tree, int rounds, const uint64_t *allowed) noe
     cdef const Node *child
     cdef int index
     judge_position(tree.judge, &judgement, tree.moment, tree.salt, rounds, allowed)
-    node_start(root, root.key, &judgement)
+    node_start(root, &judgement)
     for index in range(root.count):
-        child = tree_find(tree, key_after(root.key, root.cells[index], tree.moment.side))
+        child = tree_find(tree, key_after(root.head.key, root.cells[index], tree.moment.side))
         if child != NULL:
-            root.tries[index] = min(child.visits, MAX_VISITS // WIDTH)
+            root.tries[index] = min(child.head.visits, MAX_VISITS // WIDTH)
             root.values[index] = -node_value(child)
-            root.visits += root.tries[index]
+            root.head.visits += root.tries[index]
 
 
 cdef inline int tree_lead(const Tree *tree) noexcept nogil:
