@@ -168,7 +168,7 @@ cdef class Rules(History):
         cdef Position *before = &self.game.position
         self.make_room(self.game.move_count + 1)
         position_toggle(&lifted, before.turn, spot)
-        if lifted.hash != before.hash or before.ko != NO_SPOT or before.passes:
+        if spot == NO_SPOT or lifted.hash != before.hash or before.ko != NO_SPOT or before.passes:
             self.saved = self.game.move_count, (<char *>before)[:sizeof(Position)], self.saved
         self.played.append(self.move_of[spot_cell(&self.game.grid, spot)])
         game_advance(&self.game, spot, after)

@@ -81,7 +81,6 @@ def workspace_map():
     cdef size_t base = <size_t>&memory
     return [
         (<size_t>&memory.checksum - base, sizeof(memory.checksum), "checksum"),
-        (<size_t>&memory.lore.patterns - base, sizeof(memory.lore.patterns), "patterns"),
-        (<size_t>&memory.lore.replies - base, sizeof(memory.lore.replies), "replies"),
+        (<size_t>&memory.patterns - base, sizeof(memory.patterns), "patterns"),
         (sizeof(Memory), workspace_size(MEGABYTE) - sizeof(Memory), "tree"),
     ]

@@ -2,14 +2,14 @@
 #
 #   1. an atari round the last move: capture, or escape unless a ladder catches the stones
 #   2. the vital point of a small eye space beside the last move
-#   3. the reply that last won after the same two moves
-#   4. a fight of two liberties round the last move
-#   5. a 3x3 pattern next to the last move
+#   3. a fight of two liberties round the last move
+#   4. a 3x3 pattern next to the last move
+#   5. a capture that the mover's own last move threatened
 #   6. any point that is no eye, and no self-atari unless it may kill
 #
 # Each step but the last is skipped now and then, so that no blind spot is certain.
 
-from libc.stdint cimport uint16_t, uint32_t, uint64_t
+from libc.stdint cimport uint16_t, uint64_t
 
 from challenge._core.bits cimport bits_count
 from challenge._core.random cimport Random, random_below, random_next
@@ -18,7 +18,7 @@ from challenge.go._field cimport (
     field_play, field_shelve, ring_places, ring_side,
 )
 from challenge.go._patterns cimport Patterns, patterns_match
-from challenge.go._plane cimport MAX_POINTS, NO_SPOT, grid_spots, spot_across, spot_beside
+from challenge.go._plane cimport MAX_POINTS, NO_SPOT, spot_across, spot_beside
 from challenge.go._rules cimport EDGE, EMPTY, longest_playout
 from challenge.go._tactics cimport (
     Pair, atari_holds, chain_has, chain_two_liberties, chain_weakest_foe, escape_works,
@@ -30,22 +30,14 @@ cdef enum:
     # How often each step is taken, in 256ths.
     ATARI_RATE = 240
     NAKADE_RATE = 230
-    REPLY_RATE = 230
     FIGHT_RATE = 160
     PATTERN_RATE = 240
     THROW_IN_RATE = 128
 
-    REPLY_SLOTS = 8192
     MAX_LINE = 3 * MAX_POINTS + 256
 
 
-# What the playouts know. Any bytes will do, as each move is checked on the board.
-cdef struct Lore:
-    Patterns patterns
-    uint16_t replies[2][REPLY_SLOTS]   # for each side, by the last two moves
-
-
-# The moves of one simulation, after the two that led to its start.
+# The moves of one simulation.
 cdef struct Line:
     int length
     uint16_t spots[MAX_LINE]
@@ -58,31 +50,10 @@ cdef struct Draw:
     Random *random
 
 
-cdef inline void line_start(Line *line, const Field *field) noexcept nogil:
-    line.length, line.spots[0], line.spots[1] = 2, field.recent[1], field.recent[0]
-
-
 cdef inline void line_play(Line *line, Field *field, int spot) noexcept nogil:
     line.spots[line.length] = spot
     line.length += 1
     field_play(field, spot)
-
-
-cdef inline int reply_slot(int earlier, int last) noexcept nogil:
-    return <uint32_t>(earlier << 9 | last) * 0x9E3779B1U >> 19
-
-
-cdef inline void lore_learn(Lore *lore, const Line *line, int first, int winner) noexcept nogil:
-    """Keep the winner's replies, and forget the loser's. `first` moved first in the line."""
-    cdef uint16_t *reply
-    cdef int index, side
-    for index in range(2, line.length):
-        side = (first + index) & 1
-        reply = &lore.replies[side][reply_slot(line.spots[index - 2], line.spots[index - 1])]
-        if side == winner:
-            reply[0] = line.spots[index]
-        else:
-            reply[0] *= reply[0] != line.spots[index]
 
 
 cdef inline void draw_offer(Draw *draw, int spot, int weight) noexcept nogil:
@@ -252,15 +223,9 @@ cdef inline int any_move(Field *field, Random *random) noexcept nogil:
     return NO_SPOT
 
 
-cdef inline int known_reply(const Field *field, const Lore *lore) noexcept nogil:
-    cdef int spot = lore.replies[field.turn][reply_slot(field.recent[1], field.recent[0])]
-    if (spot < grid_spots(&field.grid) and field.at[spot].colour == EMPTY
-            and not field_is_eye(field, spot) and is_sound(field, spot)):
-        return spot
-    return NO_SPOT
-
-
-cdef inline int policy_move(Field *field, const Lore *lore, Random *random) noexcept nogil:
+cdef inline int policy_move(
+    Field *field, const Patterns *patterns, Random *random
+) noexcept nogil:
     cdef uint64_t dice = random_next(random)
     cdef int last = field.recent[0], tight
     cdef Draw draw = Draw(NO_SPOT, 0, random)
@@ -271,26 +236,24 @@ cdef inline int policy_move(Field *field, const Lore *lore, Random *random) noex
         offer_ataris(&draw, field, last)
     if draw.spot == NO_SPOT and <int>(dice >> 8 & 255) < NAKADE_RATE:
         draw.spot = vital_point(field, last)
-    if draw.spot == NO_SPOT and <int>(dice >> 16 & 255) < REPLY_RATE:
-        draw.spot = known_reply(field, lore)
-    if draw.spot == NO_SPOT and (tight >> 2) & (<int>(dice >> 24 & 255) < FIGHT_RATE):
+    if draw.spot == NO_SPOT and (tight >> 2) & (<int>(dice >> 16 & 255) < FIGHT_RATE):
         offer_fights(&draw, field, last)
-    if draw.spot == NO_SPOT and <int>(dice >> 32 & 255) < PATTERN_RATE:
-        draw.spot = pattern_move(field, &lore.patterns, last, random)
+    if draw.spot == NO_SPOT and <int>(dice >> 24 & 255) < PATTERN_RATE:
+        draw.spot = pattern_move(field, patterns, last, random)
     if (draw.spot == NO_SPOT and field.recent[1] != NO_SPOT
             and liberties_beside(field, field.recent[1], 1 - field.turn) & 2
-            and <int>(dice >> 40 & 255) < ATARI_RATE):
+            and <int>(dice >> 32 & 255) < ATARI_RATE):
         offer_old_ataris(&draw, field, field.recent[1])
     return any_move(field, random) if draw.spot == NO_SPOT else draw.spot
 
 
 cdef inline void play_out(
-    Field *field, Line *line, const Lore *lore, Random *random
+    Field *field, Line *line, const Patterns *patterns, Random *random
 ) noexcept nogil:
     """To the end, even after passes. The line needs room for longest_playout more moves."""
     cdef int _
     field.passes = 0
     for _ in range(longest_playout(&field.grid)):
-        line_play(line, field, policy_move(field, lore, random))
+        line_play(line, field, policy_move(field, patterns, random))
         if field.passes == 2:
             break

@@ -3,18 +3,17 @@
 # The rules count every stone on the board as alive, so the engine captures the dead ones first.
 
 from libc.stdint cimport uint64_t
-from libc.string cimport memset
 
 from challenge._core.budget cimport Budget, Effort, budget_elapsed, budget_limit, budget_spend
+from challenge._core.canary cimport Canary, canary_place
 from challenge._core.random cimport Random
 from challenge._core.storage cimport GAME_GO, Workspace, checksum_of, workspace_open, workspace_tag
 from challenge.go._field cimport Field, field_start
 from challenge.go._patterns cimport Patterns, patterns_make
 from challenge.go._plane cimport NO_SPOT, Plane, plane_count, plane_fringe, plane_has
-from challenge.go._policy cimport Lore
-from challenge.go._rules cimport Game, game_lead, position_areas, position_empties
+from challenge.go._rules cimport Game, game_lead, position_empties
 from challenge.go._survey cimport (
-    SURE_PERCENT, Survey, survey_dead, survey_gives, survey_is_settled, survey_take,
+    SURE_PERCENT, Survey, survey_dead, survey_is_settled, survey_take,
 )
 from challenge.go._tree cimport (
     WIN, Edge, Tree, tree_favourite, tree_lead, tree_start, tree_visit,
@@ -36,7 +35,8 @@ cdef enum:
 # The start of the workspace. The rest of it is the tree.
 cdef struct Memory:
     uint64_t checksum         # of the patterns
-    Lore lore
+    Patterns patterns
+    Canary before_tree
 
 
 cdef inline Effort plan_effort(
@@ -111,8 +111,8 @@ cdef inline int choose_spot(
     cdef bint pass_wins = game.position.passes and lead > 0, is_won, is_lost, must_tidy
     cdef const Edge *best
     cdef Survey survey
-    survey_take(&survey, &tree.field, game.half_komi, survey_length(game, tree, effort), tree.lore,
-                tree.random, budget)
+    survey_take(&survey, &tree.field, game.half_komi, survey_length(game, tree, effort),
+                tree.patterns, tree.random, budget)
     if survey.playouts >= LEAST_SURVEY:
         is_won = 100 * survey.wins >= SAFE_PERCENT * survey.playouts
         is_lost = 100 * survey.wins <= (100 - SAFE_PERCENT) * survey.playouts
@@ -140,23 +140,23 @@ cdef inline int engine_move(
     )
     cdef Memory *memory = <Memory *>workspace.start
     cdef Tree tree
+    canary_place(&memory.before_tree)
     budget_limit(budget, effort, CLOCK_INTERVAL)
-    if memory.checksum != checksum_of(&memory.lore.patterns, sizeof(Patterns) // 2, 0):
-        patterns_make(&memory.lore.patterns)
-        memory.checksum = checksum_of(&memory.lore.patterns, sizeof(Patterns) // 2, 0)
-    tree_start(&tree, game, &memory.lore, memory + 1, workspace.size - sizeof(Memory), random)
+    if memory.checksum != checksum_of(&memory.patterns, sizeof(Patterns) // 2, 0):
+        patterns_make(&memory.patterns)
+        memory.checksum = checksum_of(&memory.patterns, sizeof(Patterns) // 2, 0)
+    tree_start(&tree, game, &memory.patterns, memory + 1, workspace.size - sizeof(Memory), random)
     return choose_spot(&tree, game, effort, budget)
 
 
 cdef inline void find_dead_stones(
     const Game *game, Plane *dead, Budget *budget, Random *random
 ) noexcept nogil:
-    cdef Lore lore
+    cdef Patterns patterns
     cdef Field field
     cdef Survey survey
-    memset(&lore, 0, sizeof(Lore))
-    patterns_make(&lore.patterns)
+    patterns_make(&patterns)
     field_start(&field, game)
     budget_limit(budget, Effort(0, 0), 64)
-    survey_take(&survey, &field, game.half_komi, SCORING_PLAYOUTS, &lore, random, budget)
+    survey_take(&survey, &field, game.half_komi, SCORING_PLAYOUTS, &patterns, random, budget)
     survey_dead(&survey, &field, dead)

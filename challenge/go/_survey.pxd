@@ -6,10 +6,11 @@ from libc.string cimport memset
 from challenge._core.budget cimport Budget, budget_spend
 from challenge._core.random cimport Random
 from challenge.go._field cimport Field, field_copy, field_margin, field_owner, field_play
+from challenge.go._patterns cimport Patterns
 from challenge.go._plane cimport (
     MAX_SPOTS, NO_SPOT, Plane, grid_spots, plane_add, plane_clear, plane_has,
 )
-from challenge.go._policy cimport Line, Lore, line_start, play_out
+from challenge.go._policy cimport Line, play_out
 from challenge.go._rules cimport EDGE, EMPTY, Game, position_areas
 
 
@@ -25,7 +26,7 @@ cdef struct Survey:
 
 
 cdef inline void survey_take(
-    Survey *survey, const Field *start, int half_komi, int playouts, const Lore *lore,
+    Survey *survey, const Field *start, int half_komi, int playouts, const Patterns *patterns,
     Random *random, Budget *budget,
 ) noexcept nogil:
     """The sides take turns to move first, so that having the move settles nothing."""
@@ -35,10 +36,10 @@ cdef inline void survey_take(
     memset(survey, 0, sizeof(Survey))
     while survey.playouts < playouts and not budget_spend(budget, 1):
         field_copy(&field, start)
-        line_start(&line, &field)
+        line.length = 0
         if survey.playouts % 2:
             field_play(&field, NO_SPOT)
-        play_out(&field, &line, lore, random)
+        play_out(&field, &line, patterns, random)
         survey.playouts += 1
         survey.wins += (2 * field_margin(&field) - half_komi) * (1 - 2 * start.turn) > 0
         for spot in range(grid_spots(&field.grid)):

@@ -15,11 +15,12 @@ from challenge._core.tree cimport (
 from challenge.go._field cimport (
     Field, field_copy, field_exact_margin, field_is_eye, field_is_legal, field_margin, field_start,
 )
-from challenge.go._plane cimport MAX_POINTS, MAX_SPOTS, NO_SPOT, Plane, grid_spots, plane_has
-from challenge.go._policy cimport Line, Lore, line_play, line_start, lore_learn, play_out
+from challenge.go._patterns cimport Patterns
+from challenge.go._plane cimport MAX_POINTS, NO_SPOT, Plane, grid_spots, plane_has
+from challenge.go._policy cimport Line, line_play, play_out
 from challenge.go._priors cimport Outlook, Prior, outlook_start, prior_of
 from challenge.go._rules cimport (
-    BLACK, EMPTY, WHITE, Game, game_legal_points, position_key, state_key, stone_key,
+    BLACK, EMPTY, Game, game_legal_points, position_key, state_key, stone_key,
 )
 from challenge.go._tactics cimport prospect_of
 
@@ -56,7 +57,7 @@ cdef struct Tree:
     NodeTable table
     uint32_t width        # the most edges that a node has
     int half_komi
-    Lore *lore
+    const Patterns *patterns
     Random *random
     uint64_t hashes[CYCLE + MAX_DEPTH]   # of the stones: the game's latest, then down the path
     Field field           # at the root
@@ -137,9 +138,7 @@ cdef inline void node_fill(
         if not plane_has(allowed, spot) or not field_is_legal(field, spot):
             continue
         if not field_is_eye(field, spot) or prospect_of(field, spot, field.turn).rescued:
-            node.edges[count] = edge_from(
-                spot, prior_of(field, &outlook, &tree.lore.patterns, spot)
-            )
+            node.edges[count] = edge_from(spot, prior_of(field, &outlook, tree.patterns, spot))
             count += 1
     lead = lead_of(tree, field_exact_margin(field), field.turn) if field.passes else 0
     if lead >= 0 or not count:
@@ -191,13 +190,13 @@ cdef inline void tree_back_up(
     Tree *tree, const Step *path, int depth, const Line *line, uint32_t black_reward
 ) noexcept nogil:
     cdef uint8_t first_player[512]   # of each point, from the move at hand onwards
-    cdef int index = line.length - 2, side
+    cdef int index = line.length, side
     cdef const Step *step
     memset(first_player, EMPTY, sizeof(first_player))
     while index:
         index -= 1
         side = (tree.field.turn + index) & 1
-        first_player[line.spots[index + 2]] = side
+        first_player[line.spots[index]] = side
         if index < depth and path[index].node.head.key == path[index].key:
             step = &path[index]   # unless a new node has taken its place
             first_player[NO_SPOT] = EMPTY
@@ -217,7 +216,7 @@ cdef inline void tree_visit(Tree *tree) noexcept nogil:
     cdef int depth = 0, count, spot, lead
     cdef bint repeats = False
     field_copy(&field, &tree.field)
-    line_start(&line, &field)
+    line.length = 0
     while node != NULL and depth < MAX_DEPTH:
         count = min(node.count, tree.width)
         edge = node_select(node, count)
@@ -245,9 +244,8 @@ cdef inline void tree_visit(Tree *tree) noexcept nogil:
     elif field.passes == 2:
         lead = lead_of(tree, field_exact_margin(&field), BLACK)
     else:
-        play_out(&field, &line, tree.lore, tree.random)
+        play_out(&field, &line, tree.patterns, tree.random)
         lead = lead_of(tree, field_margin(&field), BLACK)
-        lore_learn(tree.lore, &line, tree.field.turn, BLACK if lead > 0 else WHITE)
     tree_back_up(tree, path, depth, &line, reward_of(tree, lead))
 
 
@@ -269,14 +267,15 @@ cdef inline void tree_inherit(Tree *tree) noexcept nogil:
 
 
 cdef inline void tree_start(
-    Tree *tree, const Game *game, Lore *lore, void *table, size_t table_bytes, Random *random
+    Tree *tree, const Game *game, const Patterns *patterns, void *table, size_t table_bytes,
+    Random *random,
 ) noexcept nogil:
     """The root is made afresh, outside the storage, so its moves obey superko and are trusted."""
     cdef Plane legal
     cdef size_t back
     tree.table = table_over(table, table_bytes, node_bytes(game.grid.size), <int>game.move_count)
     tree.width, tree.half_komi = game.grid.size * game.grid.size + 1, game.half_komi
-    tree.lore, tree.random = lore, random
+    tree.patterns, tree.random = patterns, random
     for back in range(<size_t>CYCLE):
         tree.hashes[CYCLE - 1 - back] = (
             game.past[game.move_count - back] if 0 < back <= game.move_count else game.position.hash
