@@ -1,0 +1,94 @@
+"""`challenge router`: a short list of rules for the addresses in a file."""
+
+from __future__ import annotations
+
+import argparse
+import sys
+from typing import Any
+
+from challenge._core.boundary import check_seconds
+from challenge.records._text import decode, read_bytes, source_name, write_text
+from challenge.router import Listing, Rule, admitted, minimize, parse, to_cisco, to_nftables
+from challenge.router._engine import METHODS
+from challenge.router._export import (
+    DEFAULT_NAME,
+    HOOKS,
+    MATCHES,
+    check_firewall_options,
+    to_json,
+    to_table,
+)
+from challenge.router._values import check_bits
+
+_FORMATS = ("table", "json", "cisco", "nftables")
+
+
+def add_parser(subparsers: Any) -> argparse.ArgumentParser:
+    parser: argparse.ArgumentParser = subparsers.add_parser(
+        "router",
+        help="find a short list of rules that allows just some addresses",
+        description="Read allowed addresses, one to a line (37, 0x25, 10-20, 10.0.0.1 or "
+        "10.0.0.0/8), and write a verified list of rules in which the first match decides.",
+    )
+    add = parser.add_argument
+    add("file", metavar="FILE", help="the allowed addresses, or - for standard input")
+    add("--bits", type=int, metavar="N", help="1 to 32; default: the file's `bits N`, or 32")
+    add("--method", choices=METHODS, default="best", help="default: best")
+    add("--seconds", type=float, help="CPU time to spend; default: as much as pays")
+    add("--seed", type=int, default=0, metavar="N", help="other seeds give other lists")
+    add("--max-rules", type=int, metavar="N", help="fail if the list is longer")
+    add("--format", choices=_FORMATS, default="table", help="default: table")
+    add("--json", dest="format", action="store_const", const="json", help="as --format json")
+    add("-o", "--out", default="-", metavar="FILE", help="default: standard output")
+    add(
+        "--name", default=DEFAULT_NAME, help=f"of the access list or chain; default: {DEFAULT_NAME}"
+    )
+    add("--match", choices=MATCHES, default="source", help="which address; default: source")
+    add("--hook", choices=HOOKS, help="nftables: filter the packets at this hook")
+    return parser
+
+
+def run(arguments: argparse.Namespace) -> int:
+    check_seconds(arguments.seconds)
+    check_firewall_options(arguments.name, arguments.match)
+    if arguments.bits is not None:
+        check_bits(arguments.bits, "--bits")
+    if arguments.hook and arguments.format != "nftables":
+        raise ValueError("--hook is only for --format nftables")
+    listing = _read(arguments.file, arguments.bits)
+    rules = minimize(
+        listing.allowed,
+        listing.bits,
+        method=arguments.method,
+        seconds=arguments.seconds,
+        seed=arguments.seed,
+    )
+    if arguments.max_rules is not None and len(rules) > arguments.max_rules:
+        raise ValueError(
+            f"--max-rules is {arguments.max_rules}, but the list found has {len(rules)} rules"
+        )
+    write_text(arguments.out, _written(rules, listing, arguments))
+    return 0
+
+
+def _read(path: str, bits: int | None) -> Listing:
+    data = read_bytes(path)
+    try:
+        listing = parse(decode(data), bits)
+    except ValueError as error:
+        raise ValueError(f"{source_name(path)}: {error}") from None
+    if listing.title:
+        print(f"challenge: passed over the title {listing.title[0][:80]!r}", file=sys.stderr)
+    return listing
+
+
+def _written(rules: list[Rule], listing: Listing, arguments: argparse.Namespace) -> str:
+    options = {"name": arguments.name, "match": arguments.match}
+    if arguments.format == "cisco":
+        return to_cisco(rules, listing.bits, **options)
+    if arguments.format == "nftables":
+        return to_nftables(rules, listing.bits, hook=arguments.hook, **options)
+    counts = admitted(rules, listing.allowed, listing.bits)
+    if arguments.format == "json":
+        return to_json(rules, listing.bits, counts, arguments.method)
+    return to_table(rules, listing.bits, counts)

@@ -1,0 +1,38 @@
+# Hands out the workspace from front to back.
+#
+# An Arena is passed by value, so whatever a function takes is free again when it returns.
+
+from libc.stdint cimport uint8_t
+
+from challenge._core.storage cimport (
+    FRAME_BYTES, WORKSPACE_ALIGNMENT, workspace_forget, workspace_size,
+)
+
+
+cdef struct Arena:
+    uint8_t *start
+    size_t size
+    bint exhausted     # a request was refused, so not every pointer given out is good
+
+
+cdef inline Arena arena_open(void *storage, size_t size) noexcept nogil:
+    """All of the workspace. Nothing in it outlasts a call, so it is never cleared."""
+    cdef uint8_t *base = <uint8_t *>storage + FRAME_BYTES
+    workspace_forget(storage)
+    return Arena(base + -<size_t>base % <size_t>WORKSPACE_ALIGNMENT, workspace_size(size), False)
+
+
+cdef inline void *arena_take(Arena *arena, size_t count, size_t item_size) noexcept nogil:
+    cdef uint8_t *start = arena.start
+    cdef size_t size = count * item_size
+    if count > arena_room(arena, item_size):
+        arena.exhausted = True
+        return start
+    size += -size % <size_t>WORKSPACE_ALIGNMENT
+    arena.start += size
+    arena.size -= size
+    return start
+
+
+cdef inline size_t arena_room(const Arena *arena, size_t item_size) noexcept nogil:
+    return (arena.size - arena.size % <size_t>WORKSPACE_ALIGNMENT) // item_size

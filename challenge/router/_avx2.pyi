@@ -1,0 +1,1 @@
+from challenge.router._portable import *  # noqa: F403

@@ -1,0 +1,3 @@
+"""The Router Rules kernel for any processor."""
+
+include "_kernel.pxi"

@@ -1,0 +1,90 @@
+"""Rules and sets of addresses, as Python callers give and get them."""
+
+from __future__ import annotations
+
+import operator
+from array import array
+from collections.abc import Iterable, Iterator
+from ipaddress import IPv4Address, IPv4Network
+from typing import NamedTuple, SupportsIndex
+
+MAX_BITS = 32
+MAX_RANGES = 1 << 24
+
+Addresses = SupportsIndex | range | IPv4Address | IPv4Network
+Allowed = Iterable[Addresses]
+
+
+class Rule(NamedTuple):
+    """Decides an address if `address & mask == value` and no earlier rule has."""
+
+    mask: int
+    value: int
+    allow: bool
+
+
+Rule.__module__ = "challenge.router"
+
+
+def check_bits(bits: SupportsIndex, name: str = "bits") -> int:
+    if not 1 <= operator.index(bits) <= MAX_BITS:
+        raise ValueError(f"{name} must be from 1 to {MAX_BITS}, not {bits}")
+    return operator.index(bits)
+
+
+def does_not_fit(value: int, bits: int) -> ValueError:
+    shown = value if value.bit_length() <= 128 else f"a number of {value.bit_length()} bits"
+    return ValueError(f"{shown} does not fit in {bits} bits: values go from 0 to {2**bits - 1}")
+
+
+def pack_ranges(allowed: Allowed, bits: int) -> array[int]:
+    """The set as the kernel takes it: words with a first address above a last one."""
+    if isinstance(allowed, str):
+        raise TypeError("allowed must hold values, not text; read text with router.parse")
+    packed = array("Q")
+    follower = -1
+    for first, last in _spans(allowed):
+        if first < 0 or last >> bits:
+            raise does_not_fit(first if first < 0 else last, bits)
+        if first == follower:
+            packed[-1] += last + 1 - first
+        elif len(packed) < MAX_RANGES:
+            packed.append(first << MAX_BITS | last)
+        else:
+            raise ValueError(f"there are more than {MAX_RANGES:,} separate values and ranges")
+        follower = last + 1
+    return packed
+
+
+def _spans(allowed: Allowed) -> Iterator[tuple[int, int]]:
+    for item in [allowed] if isinstance(allowed, range | IPv4Network) else allowed:
+        if isinstance(item, int):
+            yield item, item
+        elif isinstance(item, range):
+            if abs(item.step) != 1:
+                yield from zip(item, item, strict=True)
+            elif item:
+                yield min(item[0], item[-1]), max(item[0], item[-1])
+        elif isinstance(item, IPv4Network):
+            first = int(item.network_address)
+            yield first, first | (1 << MAX_BITS - item.prefixlen) - 1
+        elif isinstance(item, IPv4Address):
+            yield int(item), int(item)
+        elif hasattr(item, "__index__"):
+            yield operator.index(item), operator.index(item)
+        else:
+            raise TypeError(
+                f"an allowed value must be an int, a range, an IPv4Address or an IPv4Network, "
+                f"not {type(item).__name__}"
+            )
+
+
+def live_rule(rule: Iterable[SupportsIndex], bits: int) -> Rule | None:
+    """The rule as it acts on addresses of this width, or None if it can match none."""
+    mask, value, allow = rule
+    mask, value = operator.index(mask), operator.index(value)
+    if bits == MAX_BITS and -(2**31) <= value < 0:
+        # As a 32-bit long holds it.
+        value += 2**MAX_BITS
+    mask &= 2**bits - 1
+    return None if value & ~mask else Rule(mask, value, bool(allow))
