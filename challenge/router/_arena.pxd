@@ -4,6 +4,7 @@
 
 from libc.stdint cimport uint8_t
 
+from challenge._core.canary cimport CANARY_BYTES, canaries_lift, canary_place
 from challenge._core.storage cimport (
     FRAME_BYTES, WORKSPACE_ALIGNMENT, workspace_forget, workspace_size,
 )
@@ -29,9 +30,19 @@ cdef inline void *arena_take(Arena *arena, size_t count, size_t item_size) noexc
         arena.exhausted = True
         return start
     size += -size % <size_t>WORKSPACE_ALIGNMENT
+    canaries_lift(start, size)
+    if size + CANARY_BYTES <= arena.size:
+        canary_place(start + size)
+        size += CANARY_BYTES
     arena.start += size
     arena.size -= size
     return start
+
+
+cdef inline void *arena_rest(const Arena *arena) noexcept nogil:
+    """All that is left, for something that is only taken once its size is known."""
+    canaries_lift(arena.start, arena.size)
+    return arena.start
 
 
 cdef inline size_t arena_room(const Arena *arena, size_t item_size) noexcept nogil:

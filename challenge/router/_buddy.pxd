@@ -157,7 +157,7 @@ cdef inline bint buddy_list(Node root, Lines *result, Arena arena, Budget *budge
     result[0] = Lines(<Line *>arena_take(&rest, most, sizeof(Line)), 0, most)
     if most > MAX_LINES or not merge_buddies(root, result, rest, budget):
         return False
-    arena_take(&arena, result.count, sizeof(Line))
+    arena_take(&arena, result.count + 1, sizeof(Line))
     cdef uint64_t *sizes = <uint64_t *>arena_take(&arena, result.count, sizeof(uint64_t))
     cdef Line *spare = <Line *>arena_take(&arena, result.count, sizeof(Line))
     if arena.exhausted:

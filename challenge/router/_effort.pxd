@@ -80,10 +80,9 @@ cdef inline void shorten(
     Annealer *annealer, const Pace *pace, size_t part, size_t whole
 ) noexcept nogil:
     """Improve the best list, with this part of the effort that is left."""
-    cdef uint64_t start = pace_spent(pace), parts = 1, lines, sweep, gain = 0
-    cdef uint64_t share = (WHOLE_EFFORT - start) * fraction(part, whole) // WHOLE_EFFORT
     annealer_tighten(annealer, True)
-    lines = annealer.best.count
+    cdef uint64_t start = pace_spent(pace), parts = 1, lines = annealer.best.count, sweep, gain = 0
+    cdef uint64_t share = (WHOLE_EFFORT - start) * fraction(part, whole) // WHOLE_EFFORT
     if pace.thrifty:
         sweep = lines + annealer.mover.tiles.count // 4
         share = min(share, fraction(lines * sweep * STEPS_PER_SQUARE, pace.limit.nodes))

@@ -6,12 +6,13 @@ from libc.string cimport memcpy
 from challenge._core.budget cimport (
     Budget, Effort, Watch, budget_elapsed, budget_limit, budget_start,
 )
+from challenge._core.canary cimport canaries_lift
 from challenge._core.status cimport (
     ERROR_DAMAGED_STORAGE, ERROR_OTHER_GAME, ERROR_SHORT_STORAGE, INTERRUPTED, STATUS_OK,
 )
 from challenge._core.storage cimport MEGABYTE, Settings
 from challenge._core.turn cimport settings_status
-from challenge.router._arena cimport Arena, arena_open, arena_room, arena_take
+from challenge.router._arena cimport Arena, arena_open, arena_rest, arena_room, arena_take
 from challenge.router._buddy cimport buddy_list
 from challenge.router._ranges cimport Node, Range, range_absorb, range_of, ranges_merge
 from challenge.router._rules cimport MAX_BITS, Line, Lines, low_bits
@@ -91,7 +92,7 @@ cdef inline int read_values(Task *task, const long *values, size_t count) noexce
     """Copy the values into the arena as ranges. Returns a Status."""
     cdef size_t index, room = arena_room(&task.arena, sizeof(Range))
     cdef Range single
-    task.ranges, task.count = <Range *>task.arena.start, 0
+    task.ranges, task.count = <Range *>arena_rest(&task.arena), 0
     for index in range(count):
         if task.count == room:
             # Values that came out of order may yet make few ranges.
@@ -143,6 +144,8 @@ cdef inline long router_entry(
     cdef int status = answer_call(
         &task, allowedValues, numAllowedValues, numBits, privStorage, storageSize, NULL
     )
+    if privStorage != NULL and storageSize > 0:
+        canaries_lift(privStorage, storageSize)
     if status != STATUS_OK:
         return status
     if rulesArray == NULL or <long>task.result.count > maxRules:

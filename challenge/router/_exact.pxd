@@ -49,7 +49,7 @@ cdef inline bint finish(Puzzle *puzzle, uint64_t left, Line *lines, size_t count
     if puzzle.too_few[left] >= count:
         return False
     for allow in reversed(range(2)):
-        for mask in range(1, EXACT_ATOMS):
+        for mask in range(1, <uint32_t>EXACT_ATOMS):
             for value in range(mask + 1):
                 taken = 0 if value & ~mask else puzzle.patterns[mask] << value & left
                 if (taken and is_prime(puzzle, mask, value, left & puzzle.atoms[allow ^ 1])
@@ -61,7 +61,7 @@ cdef inline bint finish(Puzzle *puzzle, uint64_t left, Line *lines, size_t count
 
 
 cdef inline bint solve_exactly(
-    const Tiles *tiles, Lines *best, Line *spare, void *room, size_t room_size
+    Tiles *tiles, Lines *best, Line *spare, void *room, size_t room_size
 ) noexcept nogil:
     """Replace the list by a shorter one if there is any. False if the window is too large."""
     cdef Puzzle puzzle

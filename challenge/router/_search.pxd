@@ -9,7 +9,7 @@ from libc.stdint cimport uint32_t, uint64_t
 from challenge._core.budget cimport Budget, Effort
 from challenge._core.random cimport random_seed
 from challenge.router._anneal cimport Annealer, Change, annealer_reserve, annealer_tighten
-from challenge.router._arena cimport Arena, arena_room, arena_take
+from challenge.router._arena cimport Arena, arena_rest, arena_room, arena_take
 from challenge.router._buddy cimport buddy_list
 from challenge.router._effort cimport Pace, pace_of, shorten
 from challenge.router._exact cimport solve_exactly
@@ -75,7 +75,8 @@ cdef inline bint solve_window(Search *search, Node node, Lines *lines, int most)
 cdef inline bint solve_node(Search *search, Node node, int most_tiles) noexcept nogil:
     """Append the lists of the node's windows. False if the storage is too small."""
     cdef Lines *result = search.result
-    cdef Lines lines = Lines(result.items + result.count, 0, result.capacity - result.count)
+    cdef Lines lines = Lines(<Line *>arena_rest(&search.arena) + result.count, 0,
+                             result.capacity - result.count)
     cdef Cube prefix = node_cube(node)
     cdef Node halves[2]
     cdef Line *line = NULL

@@ -132,6 +132,7 @@ def test_a_saved_game_survives():
     assert all(challenge.Othello(8, *reply, each, MEGABYTE, False, True)[0] for each in storages)
 
 
+@pytest.mark.unsanitized
 def test_another_thread_that_writes_to_the_storage_cannot_crash_it():
     values, storage = inputs.clustered(32, 3000, seed=1), new_storage(nodes=3_000_000)
     done, rng, calls = threading.Event(), random.Random(0), 0

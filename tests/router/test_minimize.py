@@ -4,6 +4,7 @@ import functools
 import pickle
 import random
 from ipaddress import ip_address, ip_network
+from itertools import pairwise
 
 import pytest
 from hypothesis import given, settings
@@ -127,7 +128,7 @@ def test_a_pattern_in_the_high_bits_is_not_cut_up():
 def test_many_windows(complement):
     values = set(inputs.clustered(32, 35_000, seed=2))
     edges = [-1, *sorted(values), 2**32]
-    gaps = [range(low + 1, high) for low, high in zip(edges, edges[1:], strict=False)]
+    gaps = [range(low + 1, high) for low, high in pairwise(edges)]
     rules = minimize(gaps if complement else values, 32, nodes=10 * QUICK)
     assert rules[-1] == (0, 0, complement)
     assert len(rules) < 0.8 * len(minimize(values, 32, method="buddy"))
