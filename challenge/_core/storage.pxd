@@ -7,7 +7,7 @@
 # workspace behind it slides to the next multiple of 8.
 
 from libc.stdint cimport uint8_t, uint16_t, uint32_t, uint64_t
-from libc.string cimport memcpy, memmove, memset
+from libc.string cimport memcmp, memcpy, memmove, memset
 
 from challenge._core.random cimport scramble
 
@@ -129,6 +129,22 @@ cdef inline size_t workspace_size(size_t storage_size) noexcept nogil:
     return storage_size - FRAME_BYTES - WORKSPACE_ALIGNMENT
 
 
+cdef inline WorkspaceLabel workspace_label(void *storage, size_t size, uint64_t tag) noexcept nogil:
+    cdef size_t base = <size_t>storage + FRAME_BYTES
+    return WorkspaceLabel(scramble(scramble(tag) + size), -base % <size_t>WORKSPACE_ALIGNMENT)
+
+
+cdef inline void workspace_adopt(void *storage, size_t size, uint64_t tag) noexcept nogil:
+    """Label storage that is new, so that workspace_open need not clear a large one again.
+
+    For callers that are promised all zeros or an earlier call's leavings. Those show at the start.
+    """
+    cdef const uint8_t *start = <const uint8_t *>storage
+    cdef WorkspaceLabel label = workspace_label(storage, size, tag)
+    if not start[LABEL_OFFSET] and not start[0] and not memcmp(start, start + 1, 2 * FRAME_BYTES):
+        memcpy(<uint8_t *>storage + LABEL_OFFSET, &label, sizeof(WorkspaceLabel))
+
+
 cdef inline Workspace workspace_open(void *storage, size_t size, uint64_t tag) noexcept nogil:
     """The search's part of the storage: as it was left under this tag, or else all zero.
 
@@ -136,9 +152,7 @@ cdef inline Workspace workspace_open(void *storage, size_t size, uint64_t tag) n
     """
     cdef uint8_t *base = <uint8_t *>storage + FRAME_BYTES
     cdef WorkspaceLabel found
-    cdef WorkspaceLabel label = WorkspaceLabel(
-        scramble(scramble(tag) + size), -<size_t>base % <size_t>WORKSPACE_ALIGNMENT
-    )
+    cdef WorkspaceLabel label = workspace_label(storage, size, tag)
     cdef Workspace workspace = Workspace(base + label.shift, workspace_size(size))
     memcpy(&found, <uint8_t *>storage + LABEL_OFFSET, sizeof(WorkspaceLabel))
     if found.tag != label.tag or found.shift >= WORKSPACE_ALIGNMENT:

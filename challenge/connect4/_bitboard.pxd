@@ -27,10 +27,11 @@ cdef enum:
 
 
 cdef struct Geometry:
-    Wide bottom, cells          # the lowest cell of each column; every cell
     int cols, rows, connect
-    int directions              # how many have room for a line
-    int steps[4]
+    Wide bottom, cells          # the lowest cell of each column; every cell
+    Wide tops                   # the top row, and every second one below it
+    int ways                    # how many directions other than up have room for a line
+    int steps[3]
 
 
 cdef inline bint fits_bitboard(const Position *position) noexcept nogil:
@@ -42,19 +43,19 @@ cdef inline bint is_classic(const Position *position) noexcept nogil:
 
 
 cdef inline void geometry_start(Geometry *geometry, const Position *position) noexcept nogil:
-    cdef int col, direction
-    cdef bint is_high = position.rows >= position.connect
-    cdef bint is_long = position.cols >= position.connect
+    cdef int col, level, direction
     geometry.cols, geometry.rows, geometry.connect = position.cols, position.rows, position.connect
-    geometry.bottom = geometry.directions = 0
+    geometry.bottom = geometry.tops = geometry.ways = 0
     for col in range(position.cols):
         geometry.bottom |= <Wide>1 << col * (position.rows + 1)
     geometry.cells = (geometry.bottom << position.rows) - geometry.bottom
+    for level in range(position.rows - 1, -1, -2):
+        geometry.tops |= geometry.bottom << level
     # Leaving out the other directions keeps every shift below the width of the word.
-    for direction in range(4):
-        if (is_high or direction == 2) and (is_long or direction == 0):
-            geometry.steps[geometry.directions] = direction_step(position.rows, direction)
-            geometry.directions += 1
+    for direction in range(1, 4):
+        if geometry.connect <= min(geometry.cols, MAX_BITS if direction == 2 else geometry.rows):
+            geometry.steps[geometry.ways] = direction_step(position.rows, direction)
+            geometry.ways += 1
 
 
 cdef inline Wide position_bits(const Position *position, int side) noexcept nogil:
@@ -62,34 +63,38 @@ cdef inline Wide position_bits(const Position *position, int side) noexcept nogi
     return <Wide>(plane[1] if position.plane_words == 2 else 0) << 64 | plane[0]
 
 
-# In these four, `like` serves only to choose the type.
+# The fields of a Geometry, as constants where they are known. `like` only chooses the type.
 
 cdef inline int cols_of(const Geometry *geometry, Bits like) noexcept nogil:
-    if Bits is Classic:
-        return 7
-    else:
-        return geometry.cols
+    return 7 if Bits is Classic else geometry.cols
 
 
 cdef inline int rows_of(const Geometry *geometry, Bits like) noexcept nogil:
-    if Bits is Classic:
-        return 6
-    else:
-        return geometry.rows
+    return 6 if Bits is Classic else geometry.rows
+
+
+cdef inline int connect_of(const Geometry *geometry, Bits like) noexcept nogil:
+    return 4 if Bits is Classic else geometry.connect
+
+
+cdef inline int ways_of(const Geometry *geometry, Bits like) noexcept nogil:
+    return 3 if Bits is Classic else geometry.ways
+
+
+cdef inline int step_of(const Geometry *geometry, Bits like, int way) noexcept nogil:
+    return 6 + way if Bits is Classic else geometry.steps[way]
 
 
 cdef inline Bits bottom_of(const Geometry *geometry, Bits like) noexcept nogil:
-    if Bits is Classic:
-        return 0x40810204081ULL
-    else:
-        return <Bits>geometry.bottom
+    return <Bits>(0x40810204081ULL if Bits is Classic else geometry.bottom)
 
 
 cdef inline Bits cells_of(const Geometry *geometry, Bits like) noexcept nogil:
-    if Bits is Classic:
-        return 0x40810204081ULL * 63
-    else:
-        return <Bits>geometry.cells
+    return <Bits>(0x40810204081ULL * 0b111111 if Bits is Classic else geometry.cells)
+
+
+cdef inline Bits tops_of(const Geometry *geometry, Bits like) noexcept nogil:
+    return <Bits>(0x40810204081ULL * 0b101010 if Bits is Classic else geometry.tops)
 
 
 cdef inline int count_of(Bits cells) noexcept nogil:
@@ -111,27 +116,55 @@ cdef inline Bits playable(const Geometry *geometry, Bits taken) noexcept nogil:
     return (taken + bottom_of(geometry, taken)) & cells_of(geometry, taken)
 
 
-cdef inline Bits fours(Bits discs, int step) noexcept nogil:
-    cdef Bits pairs = discs & discs >> step
-    return pairs & pairs >> 2 * step
+cdef inline Bits mirrored(const Geometry *geometry, Bits cells) noexcept nogil:
+    cdef int rows = rows_of(geometry, cells), col
+    cdef Bits image = cells & ((<Bits>2 << rows) - 1)
+    for col in range(1, cols_of(geometry, cells)):
+        cells >>= rows + 1
+        image = image << (rows + 1) | cells & ((<Bits>2 << rows) - 1)
+    return image
+
+
+cdef inline Bits line_starts(const Geometry *geometry, Bits discs, int step) noexcept nogil:
+    """The first cell of each line in one direction. Each shift doubles the runs that are left."""
+    cdef int connect = connect_of(geometry, discs), length = 1, more
+    if connect == 4:
+        discs &= discs >> step
+        return discs & discs >> 2 * step
+    while length < connect:
+        more = min(length, connect - length)
+        discs &= discs >> more * step
+        length += more
+    return discs
+
+
+cdef inline Bits line_cells(const Geometry *geometry, Bits starts, int step) noexcept nogil:
+    """Every cell of the lines that start here."""
+    cdef Bits cells = starts
+    cdef int place
+    for place in range(1, connect_of(geometry, starts)):
+        cells |= starts << place * step
+    return cells
+
+
+cdef inline Bits upright_starts(const Geometry *geometry, Bits discs) noexcept nogil:
+    if rows_of(geometry, discs) < connect_of(geometry, discs):
+        return 0
+    return line_starts(geometry, discs, 1)
+
+
+cdef inline Bits crosswise_starts(const Geometry *geometry, Bits discs) noexcept nogil:
+    """Of the lines that are not upright, and so have a cell in each of n columns."""
+    cdef Bits starts = 0
+    cdef int way
+    for way in range(ways_of(geometry, discs)):
+        starts |= line_starts(geometry, discs, step_of(geometry, discs, way))
+    return starts
 
 
 cdef inline bint has_line(const Geometry *geometry, Bits discs) noexcept nogil:
-    """The fifth win check. Each shift doubles the length of the runs that are left."""
-    cdef Bits runs
-    cdef int direction, length, more
-    if Bits is Classic:
-        return (fours(discs, 1) | fours(discs, 6) | fours(discs, 7) | fours(discs, 8)) != 0
-    else:
-        for direction in range(geometry.directions):
-            runs, length = discs, 1
-            while length < geometry.connect:
-                more = min(length, geometry.connect - length)
-                runs &= runs >> more * geometry.steps[direction]
-                length += more
-            if runs:
-                return True
-        return False
+    """The fifth win check."""
+    return (upright_starts(geometry, discs) | crosswise_starts(geometry, discs)) != 0
 
 
 cdef inline Bits gaps_in_fours(Bits discs, int step) noexcept nogil:
@@ -140,28 +173,27 @@ cdef inline Bits gaps_in_fours(Bits discs, int step) noexcept nogil:
             | before & discs >> 2 * step & (discs >> 3 * step | after))
 
 
-cdef inline Bits gaps_in_lines(Bits discs, int step, int connect) noexcept nogil:
-    cdef Bits behind[MAX_BITS]      # the cells with that many discs in a run before them
-    cdef Bits ahead = ~(<Bits>0), gaps
-    cdef int length
-    behind[0] = ahead
-    for length in range(1, connect):
-        behind[length] = behind[length - 1] & discs << length * step
-    gaps = behind[connect - 1]
-    for length in range(1, connect):
-        ahead &= discs >> length * step
-        gaps |= ahead & behind[connect - 1 - length]
-    return gaps
+cdef inline Bits nearly_lines(const Geometry *geometry, Bits discs, int step) noexcept nogil:
+    """The cells of each window that lacks at most one of these discs."""
+    cdef Bits fitting = line_starts(geometry, cells_of(geometry, discs), step)
+    cdef Bits whole = fitting & discs, nearly = fitting
+    cdef int place
+    for place in range(1, geometry.connect):
+        nearly = whole | nearly & discs >> place * step
+        whole &= discs >> place * step
+    return line_cells(geometry, nearly, step)
 
 
 cdef inline Bits threats_of(const Geometry *geometry, Bits discs, Bits taken) noexcept nogil:
     """The empty cells, playable or not, in which one more disc would make a line."""
     cdef Bits gaps = 0
-    cdef int direction, step = rows_of(geometry, discs) + 1
-    if Bits is Classic or geometry.connect == 4 and geometry.directions == 4:
+    cdef int way, step = rows_of(geometry, discs) + 1
+    if connect_of(geometry, discs) == 4 and ways_of(geometry, discs) == 3:
         gaps = (discs << 1 & discs << 2 & discs << 3 | gaps_in_fours(discs, step - 1)
                 | gaps_in_fours(discs, step) | gaps_in_fours(discs, step + 1))
     else:
-        for direction in range(geometry.directions):
-            gaps |= gaps_in_lines(discs, geometry.steps[direction], geometry.connect)
+        if geometry.rows >= geometry.connect:
+            gaps = nearly_lines(geometry, discs, 1)
+        for way in range(geometry.ways):
+            gaps |= nearly_lines(geometry, discs, geometry.steps[way])
     return gaps & cells_of(geometry, discs) & ~taken

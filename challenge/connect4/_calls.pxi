@@ -5,14 +5,18 @@ from cpython.pycapsule cimport PyCapsule_New
 from challenge._core.boundary cimport Lease, effort_from, run_call
 from challenge._core.budget cimport Effort, budget_limit
 from challenge._core.status cimport ERROR_BOARD_SIZE
+from challenge._core.storage cimport MEGABYTE, workspace_size
 from challenge._core.turn cimport (
     STRATEGY_ENGINE, STRATEGY_GREEDY, STRATEGY_RANDOM, Call, Strategy, turn_answer,
 )
 from challenge.connect4._bitboard cimport fits_bitboard
 from challenge.connect4._entry cimport answer_call, connect4_entry, is_entry_size, row_of_move
+from challenge.connect4._memory cimport Memory, memory_adopt, memory_open
+from challenge.connect4._plan cimport plan_effort
 from challenge.connect4._rules cimport position_hash
-from challenge.connect4._search cimport engine_move, plan_effort
-from challenge.connect4._solver cimport solve_position
+from challenge.connect4._search cimport engine_move
+from challenge.connect4._solver cimport Solver, solve_position
+from challenge.connect4._table cimport near_bytes
 
 # How challenge.prototypes finds the C function of the build in use.
 PROTOTYPE = PyCapsule_New(<void *>connect4_entry, "ConnectFour", NULL)
@@ -86,6 +90,7 @@ def solve(Rules board not None, storage, seconds, report):
     cdef const Position *position = frozen.position
     cdef Watcher watcher = Watcher(report)
     cdef Budget budget
+    cdef Solver solver
     if not fits_bitboard(position):
         raise ValueError(
             f"the solver needs cols * (rows + 1) <= 128, and {position.cols}x{position.rows} "
@@ -99,7 +104,17 @@ def solve(Rules board not None, storage, seconds, report):
             score = 0 if position.winner == NOBODY else position.empties // 2 + 1
             return score if position.winner == position.turn else -score, None, 0
         with nogil:
-            solve_position(position, &budget)
+            memory_adopt(lease.start, lease.size, position)
+            memory_open(lease.start, lease.size, position, &solver.prover.table)
+            solver.moves.count = 0
+            solve_position(&solver, position, &budget)
     watcher.reraise()
-    score = None if budget.stopped else budget.progress.lower
+    score = budget.progress.lower if budget.progress.lower == budget.progress.upper else None
     return score, budget.progress.move, budget.progress.nodes
+
+
+def workspace_map():
+    """(offset, bytes, name) for each part of an entry's workspace, as the compiler lays it out."""
+    cdef size_t guesses = sizeof((<Memory *>NULL).guesses)
+    cdef size_t tables = workspace_size(MEGABYTE) - guesses, near = near_bytes(tables)
+    return [(0, guesses, "guesses"), (guesses, near, "near"), (guesses + near, tables - near, "far")]

@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable
 from typing import TYPE_CHECKING
 
+from challenge._core.pages import new_storage
 from challenge._core.types import MEGABYTE, Move, Solution, SolveProgress
 from challenge.connect4._board import Board
 from challenge.connect4._kernel import kernel
@@ -44,9 +45,12 @@ def solve(
         if progress is not None:
             progress(SolveProgress(nodes, lower, upper, None if cell is None else cell[1]))
 
-    score, move, nodes = kernel.solve(
-        board, bytearray(MEGABYTE) if storage is None else storage, seconds, report
-    )
+    if not isinstance(board, Board):
+        raise TypeError(f"expected a Connect Four board, not {type(board).__name__}")
+    if storage is None:
+        empties = board.cols * board.rows - sum(map(board.height, range(board.cols)))
+        storage = new_storage(MEGABYTE * (1 if empties <= 26 else 8 if empties <= 34 else 128))
+    score, move, nodes = kernel.solve(board, storage, seconds, report)
     if score is None:
         raise TimeoutError(f"the position was not solved in {seconds} s ({nodes:,} nodes)")
     return Solution(score, move, nodes, () if move is None else (move,))

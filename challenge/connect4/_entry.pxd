@@ -7,11 +7,12 @@ from challenge._core.status cimport Boolean
 from challenge._core.storage cimport GAME_CONNECT4
 from challenge._core.turn cimport STRATEGY_ENGINE, Call, turn_answer
 from challenge.connect4._baselines cimport greedy_move, random_move
+from challenge.connect4._plan cimport plan_effort
 from challenge.connect4._rules cimport (
     MAX_LENGTH, Position, Size, position_bytes, position_hash, position_is_over, position_is_sound,
     position_start, position_try,
 )
-from challenge.connect4._search cimport engine_move, plan_effort
+from challenge.connect4._search cimport engine_move
 
 
 cdef enum:

@@ -7,8 +7,8 @@ from libc.stdint cimport int16_t, uint8_t, uint32_t, uint64_t
 
 from challenge._core.bits cimport bit, bits_first
 from challenge._core.budget cimport Budget, budget_spend
-from challenge._core.cell cimport MAX_SIZE
 from challenge._core.random cimport Random, random_below
+from challenge.connect4._ranking cimport Ranking, ranking_insert, ranking_promote
 from challenge.connect4._windows cimport (
     MAX_VALUE, Windows, windows_play, windows_promise, windows_undo, windows_value,
 )
@@ -17,7 +17,8 @@ from challenge.connect4._windows cimport (
 cdef enum:
     WIN = 26000         # plus the cells left empty, so that a faster win is better
     INFINITE = 32000
-    MAX_PLY = 100
+    MAX_DEPTH = 60
+    MAX_PLY = 100       # with the forced moves
     MAX_WIDTH = 10      # moves tried below the root
     GUESSES = 16384
 
@@ -42,33 +43,9 @@ cdef struct Lookahead:
     Windows windows
 
 
-# Columns, best first.
-cdef struct Ranking:
-    int count
-    uint8_t columns[MAX_SIZE]
-
-
-cdef inline void ranking_insert(Ranking *ranking, int *keys, int col, int key) noexcept nogil:
-    cdef int place = ranking.count
-    while place and keys[place - 1] < key:
-        keys[place], ranking.columns[place] = keys[place - 1], ranking.columns[place - 1]
-        place -= 1
-    keys[place], ranking.columns[place] = key, <uint8_t>col
-    ranking.count += 1
-
-
-cdef inline void ranking_promote(Ranking *ranking, int place) noexcept nogil:
-    cdef uint8_t col = ranking.columns[place]
-    while place:
-        ranking.columns[place] = ranking.columns[place - 1]
-        place -= 1
-    ranking.columns[0] = col
-
-
 cdef inline void rank_by_promise(
     const Windows *windows, uint64_t moves, int favourite, Ranking *ranking
 ) noexcept nogil:
-    cdef int keys[MAX_SIZE]
     cdef int col, key
     ranking.count = 0
     while moves:
@@ -77,7 +54,7 @@ cdef inline void rank_by_promise(
         key = windows_promise(windows, col)
         if windows.traps[windows.turn] & bit(col):
             key //= 4   # it lets the opponent block one of the mover's threats
-        ranking_insert(ranking, keys, col, 1 << 30 if col == favourite else key)
+        ranking_insert(ranking, col, 1 << 30 if col == favourite else key)
 
 
 cdef inline uint64_t safe_moves(const Windows *windows) noexcept nogil:
@@ -153,7 +130,6 @@ cdef inline void rank_moves(
     """The moves worth a thought, best first: at least one. Chance decides between equals."""
     cdef Windows *windows = &search.windows
     cdef uint64_t moves = safe_moves(windows), urgent = windows.wins[windows.turn]
-    cdef int keys[MAX_SIZE]
     cdef int col, depth, rank, value, best
     if urgent or not moves:
         urgent = urgent or windows.wins[1 - windows.turn] or windows.open_columns
@@ -163,7 +139,7 @@ cdef inline void rank_moves(
     for col in range(windows.cols):
         if moves & bit(col):
             value = 16 * windows_promise(windows, col) - abs(2 * col + 1 - windows.cols) // 4
-            ranking_insert(ranking, keys, col, value + random_below(random, 64))
+            ranking_insert(ranking, col, value + random_below(random, 64))
     for depth in range(1, max_depth + 1 if ranking.count > 1 else 1):
         best = -INFINITE
         for rank in range(ranking.count):

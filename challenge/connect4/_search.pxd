@@ -1,23 +1,39 @@
-# Chooses a move.
+# Chooses a move: the lookahead ranks the moves, then the solver goes through them in that order.
+#
+# If the solver finishes, the move is perfect, and of the perfect ones it is the lookahead's
+# favourite. If it does not, the moves that it has proved to lose are still passed over.
 
 from libc.stdint cimport uint64_t
 
+from challenge._core.bits cimport bits_last
 from challenge._core.budget cimport Budget, Effort, budget_limit
-from challenge._core.cell cimport MAX_SIZE, PASS_CELL
+from challenge._core.cell cimport PASS_CELL
 from challenge._core.random cimport Random
-from challenge._core.storage cimport GAME_CONNECT4, workspace_open, workspace_tag
 from challenge.connect4._baselines cimport random_move
-from challenge.connect4._lookahead cimport Guess, Lookahead, Ranking, rank_moves
+from challenge.connect4._bitboard cimport fits_bitboard
+from challenge.connect4._lookahead cimport MAX_DEPTH, Lookahead, rank_moves
+from challenge.connect4._memory cimport memory_open
+from challenge.connect4._plan cimport NODES_PER_MICROSECOND
 from challenge.connect4._rules cimport Position, position_is_over
+from challenge.connect4._solver cimport Solver, solve_position, solver_choice
 from challenge.connect4._windows cimport windows_start
 
 
-cdef inline Effort plan_effort(
-    const Position *position, uint64_t nodes, uint64_t microseconds_left
-) noexcept nogil:
-    if not microseconds_left:
-        return Effort(nodes if nodes else 1000000, 0)
-    return Effort(nodes, microseconds_left // (position.empties // 2 + 2) + 1)
+cdef enum:
+    QUICK_DEPTH = 8     # enough to rank moves that the solver will decide between anyway
+    CLOCK_INTERVAL = 1024
+
+
+cdef inline int solver_reach(Effort effort) noexcept nogil:
+    """About the most empty cells with which the solver stands a chance."""
+    cdef uint64_t nodes = effort.microseconds * NODES_PER_MICROSECOND
+    if effort.nodes and not 0 < nodes < effort.nodes:
+        nodes = effort.nodes
+    return 2 * bits_last(nodes | 1) - 4
+
+
+cdef inline uint64_t part_of(uint64_t limit, int eighths) noexcept nogil:
+    return (limit * eighths + 7) // 8
 
 
 cdef inline int engine_move(
@@ -25,16 +41,26 @@ cdef inline int engine_move(
     Random *random,
 ) noexcept nogil:
     cdef Lookahead search
-    cdef Ranking ranking
+    cdef Solver solver
+    cdef int eighths = 8, depth = MAX_DEPTH, reach = solver_reach(effort)
     if position_is_over(position):
         return PASS_CELL
-    if not 2 <= position.connect <= MAX_SIZE:
-        return random_move(position, random)
-    search.guesses = <Guess *>workspace_open(
-        storage, size, workspace_tag(GAME_CONNECT4, 0, 0, 0)
-    ).start
-    search.budget, search.cost = budget, position.connect
+    if not 2 <= position.connect <= max(position.cols, position.rows):
+        return random_move(position, random)    # every move wins, or none ever will
+    if fits_bitboard(position):
+        eighths = 7 if position.empties > reach else 2
+        depth = MAX_DEPTH if position.empties > reach - 8 else QUICK_DEPTH
+
+    budget_limit(
+        budget, Effort(part_of(effort.nodes, eighths), part_of(effort.microseconds, eighths)),
+        CLOCK_INTERVAL,
+    )
+    search.guesses = &memory_open(storage, size, position, &solver.prover.table).guesses[0]
+    search.budget, search.cost = budget, (position.connect + 1) // 2
     windows_start(&search.windows, position)
-    budget_limit(budget, effort, 1024)
-    rank_moves(&search, min(position.empties, 60), random, &ranking)
-    return ranking.columns[0]
+    rank_moves(&search, min(depth, position.empties), random, &solver.moves)
+    if solver.moves.count == 1 or not fits_bitboard(position):
+        return solver.moves.columns[0]
+    budget_limit(budget, effort, CLOCK_INTERVAL)
+    solve_position(&solver, position, budget)
+    return solver_choice(&solver)
