@@ -12,6 +12,7 @@ from libc.stdint cimport uint8_t, uint16_t
 from libc.string cimport memcpy, strchr
 
 from challenge._core.budget cimport Progress
+from challenge._core.canary cimport canaries_lift
 from challenge._core.cell cimport PASS_CELL, cell_col, cell_from_move, cell_row
 from challenge._core.status cimport (
     ERROR_BOARD_SIZE, ERROR_DAMAGED_STORAGE, ERROR_NEWER_FORMAT, ERROR_OTHER_GAME, ILLEGAL_MOVE,
@@ -75,6 +76,7 @@ cdef class Lease:
     cdef int release(self) except -1:
         if self.held:
             self.held = False
+            canaries_lift(self.start, self.size)
             leases.remove(self)
             PyBuffer_Release(&self.view)
         return 0

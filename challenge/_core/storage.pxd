@@ -9,6 +9,7 @@
 from libc.stdint cimport uint8_t, uint16_t, uint32_t, uint64_t
 from libc.string cimport memcmp, memcpy, memmove, memset
 
+from challenge._core.canary cimport CANARY_BYTES, Canary, canaries_lift, canary_place
 from challenge._core.random cimport scramble
 
 
@@ -67,15 +68,18 @@ cdef struct WorkspaceLabel:
 cdef struct Frame:
     Header header
     uint16_t moves[MAX_MOVES]
+    Canary after_moves
     Snapshot snapshot
+    Canary after_snapshot
     WorkspaceLabel label
+    Canary after_label
 
 
 cdef enum:
     MOVES_OFFSET = 64
-    SNAPSHOT_OFFSET = MOVES_OFFSET + 2 * MAX_MOVES
-    LABEL_OFFSET = SNAPSHOT_OFFSET + 8 + SNAPSHOT_BYTES
-    FRAME_BYTES = LABEL_OFFSET + 16
+    SNAPSHOT_OFFSET = MOVES_OFFSET + 2 * MAX_MOVES + CANARY_BYTES
+    LABEL_OFFSET = SNAPSHOT_OFFSET + 8 + SNAPSHOT_BYTES + CANARY_BYTES
+    FRAME_BYTES = LABEL_OFFSET + 16 + CANARY_BYTES
 
 
 cdef struct Workspace:
@@ -126,7 +130,13 @@ cdef inline uint64_t workspace_tag(GameId game, int layout, int purpose, int siz
 
 
 cdef inline size_t workspace_size(size_t storage_size) noexcept nogil:
-    return storage_size - FRAME_BYTES - WORKSPACE_ALIGNMENT
+    return storage_size - FRAME_BYTES - WORKSPACE_ALIGNMENT - CANARY_BYTES
+
+
+cdef inline void frame_guard(const void *storage) noexcept nogil:
+    canary_place(<const uint8_t *>storage + SNAPSHOT_OFFSET - CANARY_BYTES)
+    canary_place(<const uint8_t *>storage + LABEL_OFFSET - CANARY_BYTES)
+    canary_place(<const uint8_t *>storage + FRAME_BYTES - CANARY_BYTES)
 
 
 cdef inline WorkspaceLabel workspace_label(void *storage, size_t size, uint64_t tag) noexcept nogil:
@@ -155,11 +165,14 @@ cdef inline Workspace workspace_open(void *storage, size_t size, uint64_t tag) n
     cdef WorkspaceLabel label = workspace_label(storage, size, tag)
     cdef Workspace workspace = Workspace(base + label.shift, workspace_size(size))
     memcpy(&found, <uint8_t *>storage + LABEL_OFFSET, sizeof(WorkspaceLabel))
+    canaries_lift(base, size - FRAME_BYTES)
     if found.tag != label.tag or found.shift >= WORKSPACE_ALIGNMENT:
         memset(workspace.start, 0, workspace.size)
     elif found.shift != label.shift:
         memmove(workspace.start, base + found.shift, workspace.size)
     memcpy(<uint8_t *>storage + LABEL_OFFSET, &label, sizeof(WorkspaceLabel))
+    frame_guard(storage)
+    canary_place(workspace.start + workspace.size)
     return workspace
 
 

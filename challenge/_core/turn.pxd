@@ -13,6 +13,7 @@ from libc.stdint cimport uint8_t, uint16_t, uint64_t
 from libc.string cimport memcpy, memset
 
 from challenge._core.budget cimport Budget, Effort, Watch, budget_elapsed, budget_start
+from challenge._core.canary cimport canaries_lift
 from challenge._core.cell cimport PASS_CELL, cell_col, cell_row
 from challenge._core.random cimport Random, random_seed
 from challenge._core.status cimport (
@@ -21,7 +22,7 @@ from challenge._core.status cimport (
 )
 from challenge._core.storage cimport (
     MAX_MOVES, MEGABYTE, MOVES_OFFSET, STORAGE_FORMAT, STORAGE_MAGIC, GameId, Header, Record,
-    Settings, checksum_of, workspace_forget,
+    Settings, checksum_of, frame_guard, workspace_forget,
 )
 
 
@@ -46,6 +47,7 @@ cdef struct Call:
 cdef struct Turn:
     Header header
     uint8_t *storage
+    size_t storage_size
     Budget budget
     Random random           # follows from the seed and the game so far
 
@@ -82,7 +84,7 @@ cdef inline int turn_open(Turn *turn, GameId game, const Call *call) noexcept no
     cdef int status
     if call.storage == NULL or call.storage_size < MEGABYTE:
         return ERROR_SHORT_STORAGE
-    turn.storage = <uint8_t *>call.storage
+    turn.storage, turn.storage_size = <uint8_t *>call.storage, call.storage_size
     memcpy(&turn.header, turn.storage, sizeof(Header))
     status = settings_status(&turn.header.settings)
     if status == ERROR_OTHER_GAME and call.new_game:
@@ -118,6 +120,7 @@ cdef inline int turn_past_move(const Turn *turn, int index) noexcept nogil:
 
 
 cdef inline void turn_accept(Turn *turn, const Call *call, uint64_t position_hash) noexcept nogil:
+    frame_guard(turn.storage)
     if call.new_game:
         # What an earlier game left must not steer this one.
         workspace_forget(turn.storage)
@@ -144,6 +147,8 @@ cdef inline void turn_close(Turn *turn) noexcept nogil:
         record.spent += budget_elapsed(&turn.budget)
     record.checksum = record_checksum(record, turn.storage)
     memcpy(turn.storage, &turn.header, sizeof(Header))
+    if turn.budget.watch == NULL:   # a caller in C, which has no Lease to do this
+        canaries_lift(turn.storage, turn.storage_size)
 
 
 cdef inline Boolean turn_answer(int result, long *row, long *col) noexcept nogil:

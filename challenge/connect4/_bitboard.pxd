@@ -10,6 +10,7 @@ from challenge.connect4._rules cimport Position, direction_step, position_plane
 
 
 # Cython tells fused types apart by these base types. The C compiler sees only the quoted ones.
+# Give both arms of a conditional expression the same type, or a Wide is cut to one word.
 cdef extern from *:
     ctypedef size_t Classic "uint64_t"
     ctypedef unsigned long Narrow "uint64_t"
@@ -86,15 +87,15 @@ cdef inline int step_of(const Geometry *geometry, Bits like, int way) noexcept n
 
 
 cdef inline Bits bottom_of(const Geometry *geometry, Bits like) noexcept nogil:
-    return <Bits>(0x40810204081ULL if Bits is Classic else geometry.bottom)
+    return <Bits>(<Wide>0x40810204081ULL if Bits is Classic else geometry.bottom)
 
 
 cdef inline Bits cells_of(const Geometry *geometry, Bits like) noexcept nogil:
-    return <Bits>(0x40810204081ULL * 0b111111 if Bits is Classic else geometry.cells)
+    return <Bits>(<Wide>0xFDFBF7EFDFBFULL if Bits is Classic else geometry.cells)
 
 
 cdef inline Bits tops_of(const Geometry *geometry, Bits like) noexcept nogil:
-    return <Bits>(0x40810204081ULL * 0b101010 if Bits is Classic else geometry.tops)
+    return <Bits>(<Wide>0xA952A54A952AULL if Bits is Classic else geometry.tops)
 
 
 cdef inline int count_of(Bits cells) noexcept nogil:

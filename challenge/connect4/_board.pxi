@@ -92,9 +92,9 @@ cdef class Rules(History):
         cdef uint64_t reads = 0
         cdef int col, level, side
         position.turn = Side(turn)
-        discs = [(*board.place_of(cell), 0) for cell in first]
-        discs += [(*board.place_of(cell), 1) for cell in second]
-        for col, level, side in sorted(discs):
+        discs = [(board.place_of(cell), 0) for cell in first]
+        discs += [(board.place_of(cell), 1) for cell in second]
+        for (col, level), side in sorted(discs):
             if level != position_heights(position)[col]:
                 fault = "is given twice" if level < position_heights(position)[col] else "floats"
                 raise ValueError(f"the disc at {(position.rows - 1 - level, col)} {fault}")

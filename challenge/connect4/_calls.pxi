@@ -106,7 +106,7 @@ def solve(Rules board not None, storage, seconds, report):
         with nogil:
             memory_adopt(lease.start, lease.size, position)
             memory_open(lease.start, lease.size, position, &solver.prover.table)
-            solver.moves.count = 0
+            solver.count = 0
             solve_position(&solver, position, &budget)
     watcher.reraise()
     score = budget.progress.lower if budget.progress.lower == budget.progress.upper else None
@@ -117,4 +117,6 @@ def workspace_map():
     """(offset, bytes, name) for each part of an entry's workspace, as the compiler lays it out."""
     cdef size_t guesses = sizeof((<Memory *>NULL).guesses)
     cdef size_t tables = workspace_size(MEGABYTE) - guesses, near = near_bytes(tables)
-    return [(0, guesses, "guesses"), (guesses, near, "near"), (guesses + near, tables - near, "far")]
+    return [
+        (0, guesses, "guesses"), (guesses, near, "near"), (guesses + near, tables - near, "far")
+    ]

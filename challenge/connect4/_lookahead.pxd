@@ -7,8 +7,11 @@ from libc.stdint cimport int16_t, uint8_t, uint32_t, uint64_t
 
 from challenge._core.bits cimport bit, bits_first
 from challenge._core.budget cimport Budget, budget_spend
+from challenge._core.cell cimport MAX_SIZE
 from challenge._core.random cimport Random, random_below
-from challenge.connect4._ranking cimport Ranking, ranking_insert, ranking_promote
+from challenge._core.ranking cimport (
+    TOP_MERIT, Ranked, ranked, ranked_cell, ranked_merit, ranked_pick, ranked_promote,
+)
 from challenge.connect4._windows cimport (
     MAX_VALUE, Windows, windows_play, windows_promise, windows_undo, windows_value,
 )
@@ -43,18 +46,19 @@ cdef struct Lookahead:
     Windows windows
 
 
-cdef inline void rank_by_promise(
-    const Windows *windows, uint64_t moves, int favourite, Ranking *ranking
+cdef inline int list_moves(
+    const Windows *windows, uint64_t columns, int favourite, Ranked *moves
 ) noexcept nogil:
-    cdef int col, key
-    ranking.count = 0
-    while moves:
-        col = bits_first(moves)
-        moves &= moves - 1
-        key = windows_promise(windows, col)
+    cdef int count = 0, col, merit
+    while columns:
+        col = bits_first(columns)
+        columns &= columns - 1
+        merit = windows_promise(windows, col)
         if windows.traps[windows.turn] & bit(col):
-            key //= 4   # it lets the opponent block one of the mover's threats
-        ranking_insert(ranking, col, 1 << 30 if col == favourite else key)
+            merit //= 4   # it lets the opponent block one of the mover's threats
+        moves[count] = ranked(TOP_MERIT if col == favourite else merit, col)
+        count += 1
+    return count
 
 
 cdef inline uint64_t safe_moves(const Windows *windows) noexcept nogil:
@@ -86,17 +90,17 @@ cdef inline int look_ahead(
 ) noexcept nogil:
     """The value for the side to move, which cannot win at once."""
     cdef Windows *windows = &search.windows
-    cdef uint64_t moves = safe_moves(windows)
+    cdef uint64_t columns = safe_moves(windows)
     cdef Guess *slot = &search.guesses[windows.hash % GUESSES]
     cdef Guess guess
-    cdef Ranking ranking
-    cdef int best = -INFINITE, best_move = -1, bounds, rank, value
+    cdef Ranked moves[MAX_SIZE]
+    cdef int best = -INFINITE, best_move = -1, bounds, count, rank, col, value
     if budget_spend(search.budget, search.cost) or not windows.empties:
         return 0
-    if not moves:
+    if not columns:
         return -WIN - windows.empties + 1
-    if not moves & (moves - 1) and ply < MAX_PLY:
-        return move_value(search, bits_first(moves), 0, depth + 1, ply, alpha, beta)
+    if not columns & (columns - 1) and ply < MAX_PLY:
+        return move_value(search, bits_first(columns), 0, depth + 1, ply, alpha, beta)
     if depth <= 0 or ply >= MAX_PLY:
         return windows_value(windows)
 
@@ -106,14 +110,15 @@ cdef inline int look_ahead(
         if guess.depth >= depth and (bounds & AT_LEAST and guess.value >= beta
                                      or bounds & AT_MOST and guess.value <= alpha):
             return guess.value
-    rank_by_promise(windows, moves, best_move, &ranking)
-    budget_spend(search.budget, search.cost * ranking.count // 4)
-    for rank in range(min(ranking.count, MAX_WIDTH)):
-        value = move_value(search, ranking.columns[rank], rank, depth, ply, max(alpha, best), beta)
+    count = list_moves(windows, columns, best_move, moves)
+    budget_spend(search.budget, search.cost * count // 4)
+    for rank in range(min(count, MAX_WIDTH)):
+        col = ranked_pick(moves, rank, count)
+        value = move_value(search, col, rank, depth, ply, max(alpha, best), beta)
         if search.budget.stopped:
             return 0
         if value > best:
-            best, best_move = value, ranking.columns[rank]
+            best, best_move = value, col
             if best >= beta:
                 break
     bounds = AT_LEAST * (best > alpha) | AT_MOST * (best < beta)
@@ -124,30 +129,33 @@ cdef inline int look_ahead(
     return best
 
 
-cdef inline void rank_moves(
-    Lookahead *search, int max_depth, Random *random, Ranking *ranking
+cdef inline int rank_moves(
+    Lookahead *search, int max_depth, Random *random, Ranked *moves
 ) noexcept nogil:
-    """The moves worth a thought, best first: at least one. Chance decides between equals."""
+    """List the moves worth a thought, best first, and count them. Chance decides between equals."""
     cdef Windows *windows = &search.windows
-    cdef uint64_t moves = safe_moves(windows), urgent = windows.wins[windows.turn]
-    cdef int col, depth, rank, value, best
-    if urgent or not moves:
+    cdef uint64_t columns = safe_moves(windows), urgent = windows.wins[windows.turn]
+    cdef int count, col, depth, rank, value, best
+    if urgent or not columns:
         urgent = urgent or windows.wins[1 - windows.turn] or windows.open_columns
-        ranking.count, ranking.columns[0] = 1, <uint8_t>bits_first(urgent)
-        return
-    ranking.count = 0
-    for col in range(windows.cols):
-        if moves & bit(col):
-            value = 16 * windows_promise(windows, col) - abs(2 * col + 1 - windows.cols) // 4
-            ranking_insert(ranking, col, value + random_below(random, 64))
-    for depth in range(1, max_depth + 1 if ranking.count > 1 else 1):
+        moves[0] = ranked(0, bits_first(urgent))
+        return 1
+    count = list_moves(windows, columns, -1, moves)
+    for rank in range(count):
+        col = ranked_cell(moves[rank])
+        value = 4 * ranked_merit(moves[rank]) - abs(2 * col + 1 - windows.cols) // 2
+        moves[rank] = ranked(value + random_below(random, 16), col)
+    for rank in range(count):
+        ranked_pick(moves, rank, count)
+    for depth in range(1, max_depth + 1 if count > 1 else 1):
         best = -INFINITE
-        for rank in range(ranking.count):
-            value = move_value(search, ranking.columns[rank], rank, depth, 0, best, INFINITE)
+        for rank in range(count):
+            value = move_value(search, ranked_cell(moves[rank]), rank, depth, 0, best, INFINITE)
             if search.budget.stopped:
-                return
+                return count
             if value > best:
                 best = value
-                ranking_promote(ranking, rank)
+                ranked_promote(moves, rank)
         if abs(best) > MAX_VALUE and depth > WIN + windows.empties - abs(best):
-            return
+            break
+    return count

@@ -2,6 +2,7 @@
 
 from libc.stdint cimport uint8_t, uint64_t
 
+from challenge._core.canary cimport Canary, canary_place
 from challenge._core.storage cimport (
     GAME_CONNECT4, Workspace, workspace_adopt, workspace_open, workspace_tag,
 )
@@ -16,6 +17,7 @@ cdef enum:
 
 cdef struct Memory:
     Guess guesses[GUESSES]
+    Canary after_guesses
     uint64_t table[1]       # the solver's two tiers, which go on to the end of the storage
 
 
@@ -34,5 +36,7 @@ cdef inline Memory *memory_open(
 ) noexcept nogil:
     cdef Workspace workspace = workspace_open(storage, size, memory_tag(position))
     cdef Memory *memory = <Memory *>workspace.start
-    table_start(table, <uint8_t *>&memory.table[0], workspace.size - sizeof(memory.guesses))
+    cdef uint8_t *tiers = <uint8_t *>&memory.table[0]
+    canary_place(&memory.after_guesses)
+    table_start(table, tiers, workspace.size - (tiers - workspace.start))
     return memory

@@ -13,6 +13,7 @@ from libc.string cimport memset
 from challenge._core.bits cimport prefetch
 from challenge._core.budget cimport Budget, budget_spend
 from challenge._core.cell cimport MAX_SIZE
+from challenge._core.ranking cimport Ranked, ranked, ranked_pick
 from challenge.connect4._bitboard cimport (
     MAX_BITS, Bits, Geometry, cells_of, count_of, first_of, line_starts, mirrored, playable,
     step_of, threats_of, tops_of, upright_starts, ways_of,
@@ -135,9 +136,9 @@ cdef inline bint reaches(
     cdef Bits theirs = mine ^ taken, moves = safe_cells(geometry, taken, their_threats)
     cdef Bits move, key, after, threats, tried = 0
     cdef Bits threats_after[MAX_SIZE]
-    cdef int order[MAX_SIZE]        # a move's promise, and in the low six bits its place here
+    cdef Ranked order[MAX_SIZE]     # of the indices into these
     cdef uint8_t cells[MAX_SIZE]
-    cdef int count = 0, index, best
+    cdef int count = 0, index, rank, verdict, promise
     cdef uint64_t nodes = prover.budget.progress.nodes
     cdef bint reached = False
     cdef Place place
@@ -157,9 +158,9 @@ cdef inline bint reaches(
 
     key = key_of(prover, mine, taken, empties)
     place = table_place(&prover.table, key, empties)
-    best = table_verdict(place, key, target)
-    if best:
-        return best == REACHED
+    verdict = table_verdict(place, key, target)
+    if verdict:
+        return verdict == REACHED
 
     while moves:
         move = moves & -moves
@@ -174,9 +175,9 @@ cdef inline bint reaches(
         prefetch(table_place(
             &prover.table, key_of(prover, theirs, after, empties - 1), empties - 1
         ).bucket)
-        best = move_promise(prover, move, taken, my_threats, threats, their_threats, empties)
+        promise = move_promise(prover, move, taken, my_threats, threats, their_threats, empties)
         threats_after[count], cells[count] = threats, <uint8_t>first_of(move)
-        order[count] = (best + 1024) * 64 + 63 - count
+        order[count] = ranked(promise, count)
         count += 1
 
     if empties >= LOOK_FIRST_EMPTIES:
@@ -186,22 +187,19 @@ cdef inline bint reaches(
                 table_place(&prover.table, after, empties - 1), after, 1 - target
             )
 
-    while not reached:
-        best = 0
-        for index in range(count):
-            best = max(best, order[index])
-        if not best:
-            break
-        index = 63 - (best & 63)
-        order[index], move = 0, <Bits>1 << cells[index]
+    for rank in range(0 if reached else count):
+        index = ranked_pick(order, rank, count)
+        move = <Bits>1 << cells[index]
         reached = not reaches(
             prover, theirs, <Bits>(taken | move), their_threats, threats_after[index], empties - 1,
             1 - target,
         )
         if prover.halted:
             return False
-        if reached and tried:
-            history_update(prover.history[empties & 1], move, tried)
+        if reached:
+            if tried:
+                history_update(prover.history[empties & 1], move, tried)
+            break
         tried |= move
     table_store(place, key, target, reached, prover.budget.progress.nodes - nodes)
     return reached

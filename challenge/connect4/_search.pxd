@@ -9,6 +9,7 @@ from challenge._core.bits cimport bits_last
 from challenge._core.budget cimport Budget, Effort, budget_limit
 from challenge._core.cell cimport PASS_CELL
 from challenge._core.random cimport Random
+from challenge._core.ranking cimport ranked_cell
 from challenge.connect4._baselines cimport random_move
 from challenge.connect4._bitboard cimport fits_bitboard
 from challenge.connect4._lookahead cimport MAX_DEPTH, Lookahead, rank_moves
@@ -58,9 +59,9 @@ cdef inline int engine_move(
     search.guesses = &memory_open(storage, size, position, &solver.prover.table).guesses[0]
     search.budget, search.cost = budget, (position.connect + 1) // 2
     windows_start(&search.windows, position)
-    rank_moves(&search, min(depth, position.empties), random, &solver.moves)
-    if solver.moves.count == 1 or not fits_bitboard(position):
-        return solver.moves.columns[0]
+    solver.count = rank_moves(&search, min(depth, position.empties), random, solver.moves)
+    if solver.count == 1 or not fits_bitboard(position):
+        return ranked_cell(solver.moves[0])
     budget_limit(budget, effort, CLOCK_INTERVAL)
     solve_position(&solver, position, budget)
     return solver_choice(&solver)

@@ -10,12 +10,12 @@ from libc.stdint cimport uint64_t
 
 from challenge._core.budget cimport Budget, Progress
 from challenge._core.cell cimport MAX_SIZE
+from challenge._core.ranking cimport Ranked, ranked, ranked_cell, ranked_pick
 from challenge.connect4._bitboard cimport (
     Bits, Classic, Narrow, Wide, first_of, geometry_start, is_classic, playable, position_bits,
     threats_of,
 )
 from challenge.connect4._prover cimport Prover, move_promise, prover_start, reaches, safe_cells
-from challenge.connect4._ranking cimport Ranking, ranking_insert
 from challenge.connect4._rules cimport Position
 
 
@@ -28,7 +28,8 @@ cdef enum:
 cdef struct Solver:
     Prover prover
     int empties
-    Ranking moves               # the safe ones. Of equally good moves, the first is chosen.
+    int count
+    Ranked moves[MAX_SIZE]      # the safe ones. Of equally good moves, the first is chosen.
     int ceilings[MAX_SIZE]      # for each of them, the most that it can still score
 
 
@@ -46,10 +47,10 @@ cdef inline void ask(Solver *solver, Bits mine, Bits taken, int target) noexcept
     cdef Bits move, after, threats
     cdef bint reached
     cdef int rank
-    for rank in range(solver.moves.count):
+    for rank in range(solver.count):
         if solver.ceilings[rank] < target:
             continue
-        move = column_move(solver, taken, solver.moves.columns[rank])
+        move = column_move(solver, taken, ranked_cell(solver.moves[rank]))
         after = taken | move
         threats = threats_of(&prover.geometry, <Bits>(mine | move), after)
         reached = not safe_cells(&prover.geometry, after, threats) or not reaches(
@@ -59,7 +60,7 @@ cdef inline void ask(Solver *solver, Bits mine, Bits taken, int target) noexcept
         if prover.halted:
             return
         if reached:
-            found.lower, found.move = target, solver.moves.columns[rank]
+            found.lower, found.move = target, ranked_cell(solver.moves[rank])
             return
         solver.ceilings[rank] = target - 1
     found.upper = target - 1
@@ -98,7 +99,7 @@ cdef inline void solve_bits(Solver *solver, Bits mine, Bits taken) noexcept nogi
     cdef Bits had = threats_of(&prover.geometry, mine, taken), wins = moves & had
     cdef Bits safe = safe_cells(&prover.geometry, taken, their_threats)
     cdef int empties = solver.empties, stride = prover.geometry.rows + 1, rank
-    cdef bint is_ranked = solver.moves.count > 0
+    cdef bint is_ranked = solver.count > 0
     # A player needs to know first whether it is safe. Otherwise the cheaper question is whether
     # the side that zugzwang works against can win.
     cdef int first = 0 if is_ranked else 1 - (empties & 1)
@@ -111,12 +112,17 @@ cdef inline void solve_bits(Solver *solver, Bits mine, Bits taken) noexcept nogi
         move = safe & -safe
         safe ^= move
         threats = threats_of(&prover.geometry, <Bits>(mine | move), <Bits>(taken | move))
-        ranking_insert(&solver.moves, first_of(move) // stride,
-                       move_promise(prover, move, taken, had, threats, their_threats, empties))
+        solver.moves[solver.count] = ranked(
+            move_promise(prover, move, taken, had, threats, their_threats, empties),
+            first_of(move) // stride,
+        )
+        solver.count += 1
     found.lower, found.upper = -(max(empties - 2, 0) // 2), (empties - 1) // 2
-    found.move = solver.moves.columns[0]
-    for rank in range(solver.moves.count):
+    for rank in range(solver.count):
+        if not is_ranked:
+            ranked_pick(solver.moves, rank, solver.count)
         solver.ceilings[rank] = found.upper
+    found.move = ranked_cell(solver.moves[0])
     narrow(solver, mine, taken, first)
 
 
@@ -126,7 +132,7 @@ cdef inline void solve_position(
     """Leave the range of the score, and a move that is sure of its lower end, in the budget.
 
     The game is not over. The caller has set the table, and has either ranked all the safe moves
-    or left the ranking empty.
+    or set their count to 0.
     """
     cdef Wide mine = position_bits(position, position.turn)
     cdef Wide taken = mine | position_bits(position, 1 - position.turn)
@@ -145,7 +151,7 @@ cdef inline int solver_choice(const Solver *solver) noexcept nogil:
     cdef const Progress *found = &solver.prover.budget.progress
     cdef int rank, enough = min(found.upper, 0)
     if found.lower < enough:
-        for rank in range(solver.moves.count):
+        for rank in range(solver.count):
             if solver.ceilings[rank] >= enough:
-                return solver.moves.columns[rank]
+                return ranked_cell(solver.moves[rank])
     return found.move

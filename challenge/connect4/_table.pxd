@@ -17,6 +17,7 @@
 from libc.stdint cimport uint8_t, uint64_t
 
 from challenge._core.bits cimport bits_last
+from challenge._core.canary cimport CANARY_BYTES, canary_place
 from challenge._core.random cimport scramble
 from challenge.connect4._bitboard cimport Bits, Wide
 
@@ -55,9 +56,10 @@ cdef inline size_t near_bytes(size_t total) noexcept nogil:
 
 
 cdef inline void table_start(Table *table, uint8_t *start, size_t size) noexcept nogil:
-    cdef size_t near = near_bytes(size)
+    cdef size_t near = near_bytes(size), far = near + CANARY_BYTES
+    canary_place(start + near)
     table.tiers[1] = Tier(<uint64_t *>start, near // 16)
-    table.tiers[0] = Tier(<uint64_t *>(start + near), min((size - near) // 16, 0xFFFFFFFFULL))
+    table.tiers[0] = Tier(<uint64_t *>(start + far), min((size - far) // 16, 0xFFFFFFFFULL))
 
 
 cdef inline Place table_place(const Table *table, Bits key, int empties) noexcept nogil:

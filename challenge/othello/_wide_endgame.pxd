@@ -8,10 +8,10 @@ from libc.stdint cimport uint16_t, uint64_t
 from challenge._core.bits cimport bits_below, bits_first
 from challenge._core.budget cimport Budget, budget_spend
 from challenge._core.cell cimport PASS_CELL, cell_at, cell_col, cell_row
+from challenge._core.ranking cimport TOP_MERIT, Ranked, ranked, ranked_pick
 from challenge.othello._lines cimport (
     Lines, Star, lines_key, lines_play, lines_rows, lines_star, lines_undo, star_gain,
 )
-from challenge.othello._ranking cimport TOP_MERIT, Ranked, ranked, ranked_pick
 from challenge.othello._rows cimport rows_taken
 from challenge.othello._rules cimport final_margin
 from challenge.othello._table cimport (

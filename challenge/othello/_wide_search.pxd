@@ -14,11 +14,11 @@ from challenge._core.bits cimport bit, bits_first, bits_last
 from challenge._core.budget cimport Budget, budget_spend
 from challenge._core.cell cimport MAX_CELLS, MAX_SIZE, PASS_CELL, cell_at, cell_col, cell_row
 from challenge._core.random cimport Random, random_below
+from challenge._core.ranking cimport (
+    TOP_MERIT, Ranked, ranked, ranked_cell, ranked_merit, ranked_pick, ranked_promote,
+)
 from challenge.othello._lines cimport (
     cell_along, line_through, lines_key, lines_rows, lines_star, place_in_line,
-)
-from challenge.othello._ranking cimport (
-    TOP_MERIT, Ranked, ranked, ranked_cell, ranked_merit, ranked_pick, ranked_promote,
 )
 from challenge.othello._rows cimport rows_moves
 from challenge.othello._rules cimport BLACK, WHITE

@@ -11,8 +11,8 @@ from challenge._core.bits cimport (
 )
 from challenge._core.budget cimport Budget, budget_spend
 from challenge._core.random cimport scramble
+from challenge._core.ranking cimport TOP_MERIT, Ranked, ranked, ranked_pick
 from challenge.othello._patterns cimport DISC
-from challenge.othello._ranking cimport TOP_MERIT, Ranked, ranked, ranked_pick
 from challenge.othello._rays cimport Rays, rays_flips, rays_start
 from challenge.othello._rules cimport final_margin
 from challenge.othello._table cimport (

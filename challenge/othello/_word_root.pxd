@@ -5,10 +5,10 @@ from libc.stdint cimport uint64_t
 
 from challenge._core.budget cimport Progress
 from challenge._core.random cimport Random, random_below
-from challenge.othello._patterns cimport DISC, features_of
-from challenge.othello._ranking cimport (
+from challenge._core.ranking cimport (
     Ranked, ranked, ranked_cell, ranked_merit, ranked_pick, ranked_promote,
 )
+from challenge.othello._patterns cimport DISC, features_of
 from challenge.othello._table cimport CERTAIN, INFINITE, table_find
 from challenge.othello._word cimport cell_of_square, word_moves
 from challenge.othello._word_endgame cimport table_for, word_key

@@ -9,8 +9,8 @@ from libc.stdint cimport uint64_t
 
 from challenge._core.bits cimport bit, bits_count, bits_first
 from challenge._core.budget cimport budget_spend
+from challenge._core.ranking cimport Ranked, ranked, ranked_pick
 from challenge.othello._patterns cimport DISC, Features, Patterns, features_play, patterns_value
-from challenge.othello._ranking cimport Ranked, ranked, ranked_pick
 from challenge.othello._table cimport (
     CERTAIN, INFINITE, Memo, Table, table_find, table_prefetch, table_store,
 )

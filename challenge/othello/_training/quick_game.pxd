@@ -7,8 +7,8 @@ from challenge._core.bits cimport bits_first
 from challenge._core.budget cimport Budget, Effort, budget_limit, budget_start
 from challenge._core.cell cimport MAX_CELLS, MAX_SIZE, PASS_CELL, cell_at
 from challenge._core.random cimport Random, random_below, random_seed
+from challenge._core.ranking cimport TOP_MERIT, Ranked, ranked, ranked_cell
 from challenge.othello._baselines cimport random_move
-from challenge.othello._ranking cimport TOP_MERIT, Ranked, ranked, ranked_cell
 from challenge.othello._rules cimport (
     BLACK, WHITE, Position, position_can_move, position_discs, position_flip_count, position_flips,
     position_moves, position_play, position_start,

@@ -5,12 +5,12 @@ from libc.stdint cimport int64_t, uint8_t, uint16_t, uint64_t
 from challenge._core.bits cimport bit, bits_count, bits_select
 from challenge._core.budget cimport Budget, budget_start
 from challenge._core.random cimport Random, random_below, random_seed
+from challenge._core.ranking cimport ranked_cell
 from challenge._core.storage cimport MEGABYTE, Workspace
 from challenge.othello._patterns cimport (
     DISC, PATTERN_ENTRIES, STAGE_SPAN, STAGES, TERMS, WEIGHT_ZERO, WEIGHTS_PER_DISC, Features,
     Patterns, features_entries, features_of, patterns_start, stage_of,
 )
-from challenge.othello._ranking cimport ranked_cell
 from challenge.othello._table cimport table_open
 from challenge.othello._word cimport word_flips, word_moves
 from challenge.othello._word_endgame cimport endgame_start
