@@ -3,6 +3,7 @@
 from libc.stdint cimport uint32_t, uint64_t
 
 from challenge._core.budget cimport Budget, budget_spend
+from challenge._core.canary cimport Canary, canary_place
 from challenge._core.random cimport Random, random_next, scramble
 from challenge._core.storage cimport GAME_HEX, Workspace, workspace_open, workspace_tag
 from challenge.hex._cells cimport REGION_CELLS
@@ -37,8 +38,11 @@ cdef union Scratch:
 # The start of the workspace. The rest of it is the tree, or more studies for the solver.
 cdef struct Memory:
     Promise promise
+    Canary before_scratch
     Scratch scratch
+    Canary before_studies
     Study studies[PLAY_STUDIES]
+    Canary before_tree
 
 
 cdef struct Mind:
@@ -67,8 +71,12 @@ cdef inline void mind_start(
     cdef size_t studies = PLAY_STUDIES
     mind.memory, mind.spare_bytes = <Memory *>workspace.start, workspace.size - sizeof(Memory)
     mind.budget, mind.random = budget, random
+    canary_place(&mind.memory.before_scratch)
+    canary_place(&mind.memory.before_studies)
     if purpose == FOR_SOLVING:
         studies += mind.spare_bytes // sizeof(Study)
+    else:
+        canary_place(&mind.memory.before_tree)
     mind.prover.judge, mind.prover.web = &mind.judge, &mind.memory.scratch.web
     mind.prover.table, mind.prover.budget = <Study *>&mind.memory.studies, budget
     mind.prover.buckets = <uint32_t>min(studies // BUCKET, <size_t>1 << 30)

@@ -1,0 +1,161 @@
+"""What the Go engine sees, when it passes, and how its entry keeps the rules."""
+
+import contextlib
+import random
+import re
+
+import pytest
+
+from challenge import MEGABYTE, PASS, IllegalMoveError, StorageError, go
+from challenge._core.boundary import rewrite_moves
+from challenge._games import GAMES
+from challenge.go._kernel import kernel
+from tests.go.positions import drawn, played, points
+from tests.support import ROOT, ask, new_storage, play_on
+
+GAME = GAMES["go"]
+SETTLED = ".X.XO.O XXXXOO. .X.XO.O XXXXOOO .X.XO.O XXXXOO. .X.XO.O"
+# Each side has a dead stone in the other's land.
+UNTIDY = ".X.XO.O XXXXOOO ...XO.. .O.XO.X ...XO.. XXXXOOO .X.XO.O"
+SEKI = ".XXXX.O OOOOOOO XXXXXXX X.X.X.X XXXXXXX OOOOOOO O.O.O.O"
+
+
+@pytest.mark.parametrize(
+    "diagram",
+    [
+        "...OX.X OOOOXXX XXXXX.X XXXXXXX OOOOOOO O.O.O.O OOOOOOO",  # kills three
+        "...XO.O XXXXOOO OOOOO.O OOOOOOO XXXXXXX X.X.X.X XXXXXXX",  # lives in three
+        "...OX.X ..OOXXX OOOXX.X XXXXXXX OOOOOOO O.O.O.O OOOOOOO",  # kills a bulky five
+    ],
+)
+def test_it_takes_the_vital_point(diagram):
+    assert go.best_move(drawn(diagram, komi=0.5), nodes=500) == go.parse_move("B7", 7)
+
+
+def test_it_runs_from_atari_only_if_a_stone_breaks_the_ladder():
+    def runs(breakers):
+        black, white = [(3, 2), (2, 2), *breakers], [(1, 2), (2, 1), (2, 3), (3, 1), (4, 1)]
+        board = played(go.Board.from_cells(13, black, white, go.WHITE), "D10")
+        return go.best_move(board, nodes=1) == (4, 2)
+
+    assert not runs([])
+    assert runs([(9, 8), (9, 7)])
+
+
+@pytest.mark.parametrize("turn", [go.BLACK, go.WHITE])
+@pytest.mark.parametrize("komi", [0.5, 7, 20.5])
+def test_it_passes_in_a_settled_game_whatever_the_result(turn, komi):
+    assert go.best_move(drawn(SETTLED, turn, komi), nodes=400) == PASS
+
+
+@pytest.mark.parametrize("turn", [go.BLACK, go.WHITE])
+@pytest.mark.parametrize("komi", [-30.5, 0.5, 30.5])
+def test_it_captures_dead_stones_and_then_passes(turn, komi):
+    board = drawn(UNTIDY, turn, komi)
+    while not board.is_over():
+        board.push(go.best_move(board, nodes=400))
+    assert board.areas() == (28, 21)
+    assert len(board.moves) <= 14
+
+
+def test_it_captures_dead_stones_though_a_pass_would_win():
+    board = drawn(UNTIDY, go.WHITE, -20.5)
+    while not board.is_over():
+        board.push(PASS if board.turn == go.WHITE else go.best_move(board, nodes=400))
+    assert board[3, 1] is None
+    assert board.winner() == go.BLACK
+
+
+def test_it_ends_a_game_that_only_its_dead_stones_win():
+    board = played(drawn(UNTIDY.replace(".O.XO", "...XO"), go.WHITE, 9.5), "pass")
+    assert go.final_score(board) < 0 < board.score()
+    assert go.best_move(board, nodes=400) == PASS
+
+
+@pytest.mark.parametrize("turn", [go.BLACK, go.WHITE])
+def test_it_leaves_a_seki_alone(turn):
+    board = drawn(SEKI, turn, 0.5)
+    assert go.dead_stones(board) == []
+    assert go.best_move(board, nodes=400) == PASS
+
+
+def test_dead_stones_and_the_final_score():
+    board = drawn(UNTIDY, komi=0.5)
+    assert go.dead_stones(board) == points("B4 G4", 7)
+    assert go.final_score(board) == go.final_score(played(board, "pass pass")) == 6.5
+    assert go.dead_stones(go.Board(5)) == []
+
+
+def test_the_tree_lasts_from_move_to_move():
+    """With one playout, the move is the prior's unless the storage remembers a search."""
+    board, storage = go.Board(7), bytearray(MEGABYTE)
+    board.push(go.best_move(board, nodes=3000, storage=storage))
+    remembered = {go.best_move(board, nodes=1, seed=seed, storage=storage[:]) for seed in range(4)}
+    assert len(remembered) == 1
+    assert remembered != {go.best_move(board, nodes=1)}
+
+
+def test_counts_are_scaled_down_in_a_long_search():
+    assert go.best_move(go.Board(3, 8.5), nodes=150_000) == (1, 1)
+
+
+def test_greedy_takes_the_most_stones():
+    board = played(go.Board(5), "B5 A5 A2 A1 E3 B1 B2 E5")
+    storage = new_storage()
+    ask(GAME, go.greedy_entry, go.Board(5), storage)
+    rewrite_moves(storage, tuple(board.moves[:-1]))
+    assert ask(GAME, go.greedy_entry, board, storage) == (True, *go.parse_move("C1", 5))
+
+
+@pytest.mark.parametrize("size", [2, 3, 4])
+@pytest.mark.parametrize("entry", [go.Go, go.random_entry, go.greedy_entry])
+def test_entries_keep_superko(size, entry):
+    for seed in range(4):
+        storages = [new_storage(nodes=30, seed=seed) for _ in range(2)]
+        assert play_on(GAME, go.Board(size), [entry, entry], storages).is_over()
+
+
+def test_the_entry_refuses_a_repetition():
+    moves = played(go.Board(2), "A2 B1 B2 A1 A2 B2").moves
+    storage = new_storage()
+    go.Go(2, 0, 0, storage, MEGABYTE, True, False)
+    rewrite_moves(storage, tuple(moves))
+    assert go.Go(2, 0, 0, storage, MEGABYTE, False, False) == (False, -1, -1)
+    rewrite_moves(storage, (*moves, (0, 0), PASS))
+    with pytest.raises(StorageError, match="damaged"):
+        go.Go(2, -1, -1, storage, MEGABYTE, False, False)
+
+
+def test_a_finished_game_takes_passes_for_ever_and_no_stone():
+    storage = new_storage()
+    go.Go(5, 0, 0, storage, MEGABYTE, True, False)
+    rewrite_moves(storage, ((0, 0), PASS))
+    assert go.Go(5, -1, -1, storage, MEGABYTE, False, False) == (True, -1, -1)
+    saved = bytes(storage)
+    assert go.Go(5, -1, -1, storage, MEGABYTE, False, False) == (True, -1, -1)
+    assert go.Go(5, 2, 2, storage, MEGABYTE, False, False) == (False, -1, -1)
+    assert storage == saved
+
+
+def test_an_endless_game_ends_before_the_record_is_full():
+    rng, board, storage = random.Random(0), go.Board(9), new_storage()
+    ask(GAME, go.random_entry, board, storage)
+    for _ in range(7461):
+        for move in [*(divmod(rng.randrange(81), 9) for _ in range(3)), None]:
+            with contextlib.suppress(IllegalMoveError):
+                board.push(move or board.legal_moves()[0])
+                break
+    rewrite_moves(storage, tuple(board.moves))
+    while not board.is_over():
+        board.push(board.legal_moves()[0])
+        assert ask(GAME, go.random_entry, board, storage) == (True, -1, -1)
+        if not board.is_over():
+            board.push(PASS)
+    assert len(board.moves) < 8192
+
+
+@pytest.mark.unsanitized
+def test_the_memory_map_is_the_compilers():
+    text = (ROOT / "docs" / "go.md").read_text("utf-8")
+    rows = re.findall(r"^\| ([\d,]+) \| ([\d,]+) \| `(.*?)` \|", text, re.M)
+    assert rows == [(f"{at:,}", f"{size:,}", name) for at, size, name in kernel.workspace_map()]
