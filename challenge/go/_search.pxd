@@ -23,7 +23,7 @@ from challenge.go._tree cimport (
 cdef enum:
     WORKSPACE_LAYOUT = 1      # raise it when Memory or a Node changes
     DEFAULT_PLAYOUTS = 10000  # for a move on 9x9 or less
-    PLAYOUT_POINTS = 720000   # on larger boards: playouts times points
+    PLAYOUT_POINTS = 560000   # on larger boards: playouts times points
     CLOCK_INTERVAL = 4
     SURVEY_PLAYOUTS = 256
     LEAST_SURVEY = 12         # fewer playouts than this settle nothing
