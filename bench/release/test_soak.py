@@ -41,16 +41,16 @@ def schedule(game, rng):
 
 def play(game, size, names, storages):
     """The board raises for an illegal move. Returns how many moves there were."""
-    board, last = game.new_board(size), game.no_move
-    for ply in itertools.count():
-        if board.is_over():
-            return ply
+    board, last, ply = game.new_board(size), game.no_move, 0
+    while not board.is_over():
         side = board.turn
         legal, *numbers = game.call(
             game.entries[names[side]], size, last, storages[side], ply < 2, side
         )
         assert legal, (game.name, size, names, board.moves)
-        board.push(last := game.move_from(numbers))
+        last, ply = game.move_from(numbers), ply + 1
+        board.push(last)
+    return ply
 
 
 def test_soak():
