@@ -1,0 +1,113 @@
+"""Solving and checking full decks. Run with -s for the figures; `-m match` has the full sets."""
+
+import random
+import statistics
+import time
+
+import pytest
+
+from challenge.accordion import UnprovedError, check, count_games, deal, solve
+from tests.accordion.tableaus import altered, cases, played
+from tests.accordion.test_searches import REVIEW_DECK, agree_with_enumeration
+
+LIMIT = 2
+
+
+def sizes(short, full):
+    return pytest.mark.parametrize("count", [short, pytest.param(full, marks=pytest.mark.match)])
+
+
+def measure(benchmark, name, work, items):
+    """`work` returns None for an item that it leaves undecided."""
+    seconds, results = [], []
+
+    def run():
+        for item in items:
+            started = time.process_time()
+            results.append(work(*item))
+            seconds.append(time.process_time() - started)
+
+    benchmark.pedantic(run)
+    figures = {
+        "decided": f"{len(results) - results.count(None)} of {len(results)}",
+        "median_ms": round(1000 * statistics.median(seconds), 2),
+        "worst_ms": round(1000 * max(seconds), 1),
+    }
+    benchmark.extra_info.update(figures)
+    print(f"\n{name}: {figures}")
+    return results
+
+
+def fewest_piles(deck, usual=False):
+    try:
+        return len(solve(deck, usual=usual, seconds=LIMIT).tableau)
+    except UnprovedError:
+        return None
+
+
+def legality(deck, tableau, method="best"):
+    return check(deck, tableau, method=method, seconds=LIMIT).legal
+
+
+def solved(count):
+    return [(deck, solve(deck).tableau) for deck in map(deal, range(count))]
+
+
+@pytest.mark.benchmark(group="Accordion, solving", timer=time.process_time)
+class TestSolve:
+    def test_full_decks(self, benchmark):
+        found = measure(benchmark, "solve", fewest_piles, [(deal(seed),) for seed in range(1000)])
+        print("fewest piles:", set(found))
+
+    @sizes(10, 50)
+    def test_the_usual_game(self, benchmark, count):
+        measure(benchmark, "usual", fewest_piles, [(deal(seed), True) for seed in range(count)])
+
+    @pytest.mark.match
+    @pytest.mark.parametrize("cards", [10, 15, 20, 30])
+    def test_part_decks(self, benchmark, cards):
+        decks = [(deal(seed, cards=cards),) for seed in range(50)]
+        measure(benchmark, f"solve {cards} cards", fewest_piles, decks)
+
+
+@pytest.mark.benchmark(group="Accordion, checking", timer=time.process_time)
+class TestCheck:
+    @pytest.mark.parametrize("piles", ["several", pytest.param("one", marks=pytest.mark.match)])
+    def test_known_tableaus(self, benchmark, piles):
+        known = [(case["deck"], case["tableau"]) for case in cases("full-deck.jsonl")]
+        chosen = [case for case in known if (len(case[1]) == 1) == (piles == "one")]
+        assert False not in measure(benchmark, f"known, {piles}", legality, chosen)
+
+    def test_random_play(self, benchmark):
+        tableaus = [played(seed) for seed in range(200)]
+        assert False not in measure(benchmark, "random play", legality, tableaus)
+
+    @sizes(100, 1000)
+    def test_what_solve_gave(self, benchmark, count):
+        assert False not in measure(benchmark, "solved", legality, solved(count))
+
+    @sizes(10, 100)
+    def test_what_solve_gave_by_the_backward_search_alone(self, benchmark, count):
+        tableaus = [(*case, "backward") for case in solved(count)]
+        assert False not in measure(benchmark, "solved, backward", legality, tableaus)
+
+    @sizes(10, 100)
+    def test_one_card_out_of_place(self, benchmark, count):
+        rng = random.Random(0)
+        tableaus = [(deck, altered(piles, rng)) for deck, piles in map(played, range(count))]
+        found = measure(benchmark, "altered", legality, tableaus)
+        print(f"{found.count(True)} legal, {found.count(False)} illegal")
+
+
+@pytest.mark.benchmark(group="Accordion, the review's five counts", timer=time.process_time)
+def test_counts(benchmark):
+    decks = [REVIEW_DECK.split()[:cards] for cards in range(4, 9)]
+    assert benchmark.pedantic(lambda: list(map(count_games, decks)), rounds=5)[-1] == 1_177_337_353
+
+
+@pytest.mark.match
+@pytest.mark.parametrize("usual", [False, True])
+def test_small_decks_against_enumeration(usual):
+    counts = [agree_with_enumeration(seed, 5 + seed // 2 % 6, usual, 2000) for seed in range(240)]
+    legal, illegal = map(sum, zip(*counts, strict=True))
+    print(f"\n240 decks: {legal:,} legal and {illegal:,} illegal tableaus agree")

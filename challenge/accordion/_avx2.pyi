@@ -1,0 +1,1 @@
+from challenge.accordion._portable import *  # noqa: F403

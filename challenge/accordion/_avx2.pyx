@@ -1,0 +1,3 @@
+"""The Accordion kernel for processors with AVX2 and BMI2."""
+
+include "_calls.pxi"

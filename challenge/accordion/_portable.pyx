@@ -1,0 +1,3 @@
+"""The Accordion kernel for any processor."""
+
+include "_calls.pxi"
