@@ -42,7 +42,7 @@ def searches_of(
     deck: Sequence[str], usual: bool, storage: WriteableBuffer | None
 ) -> kernel.Searches:
     if storage is None:
-        # Unlike a bytearray, this costs only the pages that a search touches.
+        # This costs only the pages that a search touches. Most touch few, so no huge pages.
         storage = mmap.mmap(-1, _STORAGE, access=mmap.ACCESS_COPY)
     return kernel.Searches(faces_of(deck), usual, storage)
 
