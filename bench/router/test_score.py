@@ -91,7 +91,7 @@ def test_other_inputs_of_these_kinds(seed):
 @pytest.mark.match
 def test_rules_against_seconds():
     cases = [inputs.load(name) for name in inputs.baseline()]
-    for seconds in (0.001, 0.01, 0.1, 1, 5):
+    for seconds in (0.001, 0.01, 0.1, 1):
         total = sum(len(minimize(*case, seconds=seconds)) for case in cases)
         print(f"\n{seconds} s for each input: {total} rules", end="")
 

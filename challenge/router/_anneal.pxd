@@ -26,10 +26,10 @@ from challenge.router._tiles cimport (
 
 cdef enum:
     WHOLE_RUN = 1024          # a run's progress goes from 0 to this
-    HOT = 58                  # temperatures, and prices of a line, at its start and its end
-    COLD = 18
-    DEAR = ATOM * 5 // 4
-    FAIR = ATOM
+    HOT = 40                  # temperatures, and prices of a line, at its start and its end
+    COLD = 8
+    DEAR = ATOM * 4 // 3
+    CHEAP = ATOM * 5 // 6
     SHORT_LIST_HEAT = 400     # a few lines have few ways out of a dead end
     ATOMS_PER_HEAT = 16       # see annealer_cool
     PROGRESS_PER_HALVING = 72
@@ -262,7 +262,9 @@ cdef inline void annealer_cool(Annealer *annealer, int progress) noexcept nogil:
     annealer.mover.temperature = (
         (hot + (COLD - hot) * progress // WHOLE_RUN) * scale // PROGRESS_PER_HALVING
     )
-    annealer.price = (DEAR + (FAIR - DEAR) * progress // WHOLE_RUN) * scale // PROGRESS_PER_HALVING
+    annealer.price = (
+        (DEAR + (CHEAP - DEAR) * progress // WHOLE_RUN) * scale // PROGRESS_PER_HALVING
+    )
 
 
 cdef inline void annealer_tighten(Annealer *annealer, bint grow_denials) noexcept nogil:

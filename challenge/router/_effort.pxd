@@ -57,7 +57,7 @@ cdef inline uint64_t pace_spent(const Pace *pace) noexcept nogil:
     return spent
 
 
-cdef inline void run(Annealer *annealer, const Pace *pace, uint64_t end) noexcept nogil:
+cdef inline void cool_down(Annealer *annealer, const Pace *pace, uint64_t end) noexcept nogil:
     """Cool from hot to cold, until `end` of the whole effort is spent."""
     cdef uint64_t start = pace_spent(pace), now = start
     annealer_resume(annealer)
@@ -71,8 +71,8 @@ cdef inline void run(Annealer *annealer, const Pace *pace, uint64_t end) noexcep
 cdef inline bint is_worth_running(
     const Pace *pace, uint64_t length, size_t last_gain, size_t lines
 ) noexcept nogil:
-    """A run gains about a third of what the last one did, and by luck one line in 300."""
-    cdef uint64_t hoped = (100 * last_gain + lines) * (STEPS_PER_RULE // 300)
+    """A run gains about one line in 48, and a third of what the last one did."""
+    cdef uint64_t hoped = (lines + 16 * last_gain) * (STEPS_PER_RULE // 48)
     return length <= fraction(hoped, pace.limit.nodes)
 
 
@@ -92,6 +92,6 @@ cdef inline void shorten(
             pace, share * (parts - parts // 4) // ALL_PARTS, gain if parts > 5 else lines, lines
         ):
             break
-        run(annealer, pace, start + share * parts // ALL_PARTS)
+        cool_down(annealer, pace, start + share * parts // ALL_PARTS)
         gain, lines = lines - annealer.best.count, annealer.best.count
         parts = 4 * parts + 1

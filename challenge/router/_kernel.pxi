@@ -2,6 +2,7 @@
 # _portable.pyx and _avx2.pyx differ only in their compiler flags.
 
 from cpython.array cimport array
+from cpython.exc cimport PyErr_CheckSignals
 from cpython.number cimport PyNumber_Index
 from cpython.pycapsule cimport PyCapsule_New
 from libc.stdint cimport uint32_t, uint64_t
@@ -53,6 +54,7 @@ cdef array longs_from(object values, object count, int bits):
     if clamped(count) < 0:
         raise ValueError(f"numAllowedValues must be at least 0, not {count}")
     for value in islice(values, clamped(count)):
+        PyErr_CheckSignals()
         if not value_fits(clamped(value), bits):
             raise does_not_fit(PyNumber_Index(value), bits)
         longs.append(clamped(value))

@@ -8,8 +8,8 @@ from dataclasses import dataclass
 from challenge.router._values import MAX_BITS, check_bits
 
 _LONGEST_ENTRY = 200
-_COMMENT = re.compile(r"#|//|^\s*!|(?<!\S);|;(?=\s*[^\s\d])")
-_HEADER = re.compile(r"(?:num)?bits\s*[\s:=,;]\s*([0-9]{1,9})", re.IGNORECASE)
+_COMMENT = re.compile(r"#|//|^\s*[!;]|;(?=\s*[^\W\d])")
+_HEADER = re.compile(r"(?:num)?bits[\s:=,;]+([0-9]{1,9})", re.IGNORECASE)
 _RANGE = re.compile(r"(\S+?)\s*(?:-|–|\.\.)\s*(\S+)")
 _NUMBER = re.compile(r"([0-9]+)|0x([0-9a-f]+)|0b([01]+)", re.IGNORECASE)
 _ADDRESS = re.compile(r"([0-9]{1,3})\.([0-9]{1,3})\.([0-9]{1,3})\.([0-9]{1,3})")

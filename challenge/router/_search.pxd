@@ -51,9 +51,8 @@ cdef inline bint solve_window(Search *search, Node node, Lines *lines, int most)
         return False
     prefix_list(node, lines, budget)
     arena_take(&arena, search.result.count + lines.count, sizeof(Line))
-    if not annealer_reserve(&annealer, tile_count, lines.count, arena) or (
-        lines.count > lines.capacity
-    ):
+    if (lines.count > lines.capacity
+            or not annealer_reserve(&annealer, tile_count, lines.count, arena)):
         return False
 
     tiles_build(&annealer.mover.tiles, node)

@@ -66,7 +66,7 @@ def test_forms(line, expected):
         ("4294967296", "does not fit in 32 bits"),
         ("-1", "cannot read '-1'"),
         ("1 2", "cannot read"),
-        ("1;2", "cannot read"),
+        ("1 ; 2", "cannot read"),
         ("1,234", "cannot read"),
         ("1.5", "cannot read"),
         ("ff", "cannot read"),
