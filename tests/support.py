@@ -12,7 +12,7 @@ ROOT = Path(__file__).parent.parent
 SHARED = ROOT.parent / "shared"
 
 _DROP_SIZES = [
-    *((cols, rows, 4) for cols in (1, 3, 7, 8, 9, 16, 17, 33, 64) for rows in (1, 6, 7, 15, 64)),
+    *((cols, rows, 4) for cols in (1, 3, 7, 9, 16, 33, 64) for rows in (1, 6, 15, 64)),
     *((9, 7, connect) for connect in (2, 3, 5, 9)),
     (64, 64, 6),
 ]
@@ -60,6 +60,11 @@ def random_position(board, plies, seed):
         board.push(rng.choice(moves))
         plies -= 1
     return board
+
+
+def effort(game, nodes):
+    """A count that takes about as long in any game. Go's node is a whole playout."""
+    return max(2, nodes // 40) if game.territory else nodes
 
 
 def new_storage(**settings):

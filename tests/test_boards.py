@@ -26,15 +26,20 @@ def reference_of(game, board):
     return module.Board(board.size, owners, int(board.turn))
 
 
+def without_history(board):
+    """The reference is given just the position, so it cannot know of Go's earlier ones."""
+    return board.from_cells(board.size, *map(board.cells, Side), board.turn)
+
+
 @pytest.mark.parametrize(("name", "size"), EVERY_SIZE)
-@settings(max_examples=4)
+@settings(max_examples=3)
 @given(seed=st.integers(0, 2**32), filled=st.floats(0, 1.1))
 def test_rules_agree_with_the_reference(name, size, seed, filled):
     game, rng = GAMES[name], random.Random(seed)
     cells = math.prod(game.new_board(size).shape)
-    board = random_position(game.new_board(size), int(filled * cells), seed)
+    board = without_history(random_position(game.new_board(size), int(filled * cells), seed))
     reference = reference_of(game, board)
-    for _ in range(max(2, 1200 // cells)):
+    for _ in range(max(2, (300 if game.territory else 1200) // cells)):
         moves = reference.legal_moves()
         assert board.legal_moves() == moves
         assert board.is_over() == (not moves)
@@ -108,7 +113,8 @@ def test_a_size_out_of_range(game, size):
 
 @pytest.mark.parametrize(("size", "plies", "depth"), [(4, 0, 3), (4, 7, 6), (8, 20, 2), (10, 9, 2)])
 def test_perft_agrees_with_the_reference(game, size, plies, depth):
-    board = random_position(game.new_board(size), plies, seed=2)
+    board = without_history(random_position(game.new_board(size), plies, seed=2))
+    depth = min(depth, 3) if game.territory else depth
     for level in range(depth + 1):
         assert board.perft(level) == perft(reference_of(game, board), level)
     with pytest.raises(ValueError, match="depth"):

@@ -9,7 +9,7 @@ import pytest
 
 import challenge
 from challenge._games import GAMES
-from tests.support import ROOT, new_storage, play_on, random_position, size_of
+from tests.support import ROOT, effort, new_storage, play_on, random_position, size_of
 
 # A size, and how many random moves leave a position that is quick to solve.
 ENDGAMES = {"othello": (8, 44), "hex": (8, 44), "connect4": ((5, 4), 3)}
@@ -24,10 +24,10 @@ def python(*arguments, kernel, cwd=ROOT):
 
 def results():
     for game in GAMES.values():
-        for side, nodes in [(8, 600 if game.territory else 3000), (10, 300), (20, 40)]:
+        for side, nodes in [(8, 2000), (10, 300), (20, 40)]:
             size = size_of(game, side)
             for entry in game.entries.values():
-                storages = [new_storage(nodes=nodes, seed=seed) for seed in range(2)]
+                storages = [new_storage(nodes=effort(game, nodes), seed=seed) for seed in range(2)]
                 yield play_on(game, game.new_board(size), [entry] * 2, storages).moves
             board = random_position(game.new_board(size), 30, seed=side)
             yield board.playouts(301, seed=side), board.perft(2 if game.territory else 3)

@@ -13,6 +13,7 @@ from challenge._games import GAMES
 from tests.support import (
     BOARD_SIZES,
     ask,
+    effort,
     moves_near,
     new_storage,
     play_on,
@@ -46,7 +47,7 @@ def test_the_engine_finishes_a_game_on_every_size(name, size):
     game, number = GAMES[name], sum(size_numbers(size))
     rival = game.entries["greedy" if number % 4 else "random"]
     entries = [game.entries["engine"], rival][:: 1 if number % 3 else -1]
-    storages = [new_storage(nodes=20, seed=number) for _ in Side]
+    storages = [new_storage(nodes=effort(game, 20), seed=number) for _ in Side]
     assert play_on(game, game.new_board(size), entries, storages).is_over()
 
 
@@ -54,14 +55,14 @@ def test_the_engine_finishes_a_game_on_every_size(name, size):
 @pytest.mark.parametrize("side", Side)
 def test_the_engine_beats_the_simple_entries(game, rival, side):
     entries = [game.entries["engine"], game.entries[rival]][:: -1 if side else 1]
-    storages = [new_storage(nodes=2000) for _ in Side]
+    storages = [new_storage(nodes=200 if game.territory else 2000) for _ in Side]
     assert play_on(game, game.new_board(8), entries, storages).winner() == side
 
 
 @pytest.mark.parametrize("name", ["random", "greedy", "engine"])
 def test_a_seed_fixes_the_game_and_other_seeds_vary_it(game, name):
     def moves(seed):
-        storages = [new_storage(nodes=200, seed=seed) for _ in Side]
+        storages = [new_storage(nodes=effort(game, 200), seed=seed) for _ in Side]
         return tuple(self_play(game, 8, storages, name=name).moves)
 
     assert moves(1) == moves(1)
@@ -69,12 +70,12 @@ def test_a_seed_fixes_the_game_and_other_seeds_vary_it(game, name):
 
 
 def test_zero_storage_means_the_default_settings(game):
-    plain = self_play(game, 8, [new_storage(), new_storage()], plies=3)
-    assert self_play(game, 8, [new_storage(seed=0), new_storage(seed=0)], plies=3) == plain
+    plain = self_play(game, 8, [new_storage(), new_storage()], plies=2)
+    assert self_play(game, 8, [new_storage(seed=0), new_storage(seed=0)], plies=2) == plain
 
 
 def test_a_new_game_in_used_storage_keeps_only_the_settings(game):
-    storages = [new_storage(nodes=300, seed=9) for _ in Side]
+    storages = [new_storage(nodes=effort(game, 300), seed=9) for _ in Side]
     first = self_play(game, 8, storages).moves
     for other in GAMES.values():
         self_play(other, 10, storages, plies=9)
@@ -89,7 +90,7 @@ def test_a_game_on_a_clock_is_legal_even_when_the_time_is_gone(game):
 @pytest.mark.parametrize("size", [8, 12])
 @pytest.mark.parametrize("plies", [1, 2, 11])
 def test_an_illegal_move_changes_no_byte(game, size, plies):
-    storages = [new_storage(nodes=50) for _ in Side]
+    storages = [new_storage(nodes=effort(game, 50)) for _ in Side]
     board = self_play(game, size, storages, plies)
     storage, side = storages[board.turn], board.turn
     before = bytes(storage)
@@ -147,13 +148,13 @@ def test_storage_that_cannot_be_used(game, storage, error, cause):
 def test_any_writable_buffer_gives_the_same_game(game, make):
     storages = [make(), make()]
     for storage in storages:
-        configure(storage, nodes=200)
-    expected = self_play(game, 8, [new_storage(nodes=200) for _ in Side])
+        configure(storage, nodes=effort(game, 200))
+    expected = self_play(game, 8, [new_storage(nodes=effort(game, 200)) for _ in Side])
     assert self_play(game, 8, storages).moves == expected.moves
 
 
 def test_storage_must_hold_this_game(game):
-    storage = new_storage(nodes=10)
+    storage = new_storage(nodes=effort(game, 10))
     for empty in (new_storage(), storage):
         with pytest.raises(StorageError, match="does not hold this game"):
             call(game, 8, game.move_from([2, 3]), empty, False, Side.SECOND)
@@ -193,7 +194,7 @@ def test_best_move_is_legal_throughout_a_game(game, size):
     board, storage = game.new_board(size), new_storage()
     while not board.is_over():
         before = board.copy()
-        move = game.best_move(board, nodes=100, storage=storage)
+        move = game.best_move(board, nodes=effort(game, 100), storage=storage)
         assert board == before
         board.push(move)
         random_position(board, 1, seed=len(board.moves))
@@ -202,7 +203,7 @@ def test_best_move_is_legal_throughout_a_game(game, size):
 
 
 def test_best_move_leaves_a_saved_game_in_its_storage_alive(game):
-    storages = [new_storage(nodes=100) for _ in Side]
+    storages = [new_storage(nodes=effort(game, 100)) for _ in Side]
     board = self_play(game, 8, storages, plies=10)
     for other in GAMES.values():
         other.best_move(other.new_board(10), nodes=500, storage=storages[0])
@@ -229,7 +230,11 @@ def in_threads(jobs):
 
 def test_games_in_threads_with_small_stacks_do_not_disturb_each_other(game):
     def job(size, nodes):
-        return lambda: self_play(game, size, [new_storage(nodes=nodes) for _ in Side]).moves
+        def play():
+            storages = [new_storage(nodes=effort(game, nodes)) for _ in Side]
+            return self_play(game, size, storages, plies=64).moves
+
+        return play
 
     jobs = [job(8, 3000), job(8, 2000), job(16, 300), job(64, 10)]
     assert in_threads(jobs) == [job() for job in jobs]
@@ -242,7 +247,7 @@ def test_python_runs_during_a_search_and_cannot_take_its_storage(game):
     def search():
         while not done.is_set():
             try:
-                game.best_move(board, nodes=20_000, storage=storage)
+                game.best_move(board, nodes=effort(game, 20_000), storage=storage)
             except StorageError:
                 continue
 

@@ -8,7 +8,7 @@ import pytest
 
 from challenge import Side, configure
 from challenge._core.sizes import size_numbers
-from tests.support import ask, new_storage, play_on
+from tests.support import ask, effort, new_storage, play_on
 
 FOREVER = 2**47
 
@@ -39,7 +39,7 @@ def test_long_calls(game, size):
 
 
 def test_an_interrupted_entry_can_be_asked_again(game):
-    engine, storages = game.entries["engine"], [new_storage(nodes=50) for _ in Side]
+    engine, storages = game.entries["engine"], [new_storage(nodes=effort(game, 50)) for _ in Side]
     board = play_on(game, game.new_board(14), [engine] * 2, storages, plies=2)
     configure(storages[0], nodes=FOREVER)
     interrupt(lambda: ask(game, engine, board, storages[0]))
@@ -48,7 +48,7 @@ def test_an_interrupted_entry_can_be_asked_again(game):
 
 
 def test_a_signal_just_before_the_answer_takes_the_move_back(game):
-    engine, storages = game.entries["engine"], [new_storage(nodes=50) for _ in Side]
+    engine, storages = game.entries["engine"], [new_storage(nodes=effort(game, 50)) for _ in Side]
     board = play_on(game, game.new_board(8), [engine] * 2, storages, plies=2)
 
     signals = map(bool, iter(_thread.interrupt_main, 0))

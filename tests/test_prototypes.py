@@ -5,7 +5,7 @@ import pytest
 from challenge import MEGABYTE, Side
 from challenge._core.on_demand import compiled
 from challenge._core.sizes import size_numbers
-from tests.support import ROOT, new_storage, play_on, size_of
+from tests.support import ROOT, effort, new_storage, play_on, size_of
 
 
 @pytest.fixture(scope="module")
@@ -15,14 +15,14 @@ def caller():
 
 def test_c_plays_the_same_game_as_python(game, caller):
     def moves(entry):
-        storages = [new_storage(nodes=100, seed=side) for side in Side]
+        storages = [new_storage(nodes=effort(game, 100), seed=side) for side in Side]
         return play_on(game, game.new_board(10), [entry] * 2, storages).moves
 
     assert moves(getattr(caller, game.name)) == moves(game.entries["engine"])
 
 
 def test_the_error_codes(game, caller):
-    entry, storage = getattr(caller, game.name), new_storage(nodes=10)
+    entry, storage = getattr(caller, game.name), new_storage(nodes=effort(game, 10))
 
     def code(size, move, new_game):
         legal, *numbers = game.call(entry, size, move, storage, new_game, Side.FIRST)

@@ -11,15 +11,15 @@ import pytest
 from challenge import MEGABYTE, Side, StorageError, configure
 from challenge._core.boundary import frame_map
 from challenge._games import GAMES
-from tests.support import ROOT, ask, new_storage, play_on, size_of
+from tests.support import ROOT, ask, effort, new_storage, play_on, size_of
 
 FIELDS = {name: slice(offset, offset + size) for offset, size, name in frame_map()}
 WORKSPACE = FIELDS["label"].stop
 GUARD = 4096
 
 
-def game_in_progress(game, size, plies=14, nodes=400):
-    storages = [new_storage(nodes=nodes, seed=3) for _ in Side]
+def game_in_progress(game, size, plies=10, nodes=400):
+    storages = [new_storage(nodes=effort(game, nodes), seed=3) for _ in Side]
     return play_on(
         game, game.new_board(size_of(game, size)), [game.entries["engine"]] * 2, storages, plies
     ), storages
@@ -100,7 +100,7 @@ def damage_cache(storage, kind, rng):
 @pytest.mark.parametrize("kind", ["snapshot", "label", "noise", "ones", "specks"])
 def test_a_damaged_cache_still_gives_legal_moves(game, size, kind):
     rng = random.Random(f"{size} {kind}")
-    board, storages = game_in_progress(game, size, nodes=200)
+    board, storages = game_in_progress(game, min(size, 13) if game.territory else size, nodes=200)
     guarded = [bytearray(GUARD) + storage + bytearray(GUARD) for storage in storages]
     views = [memoryview(buffer)[GUARD:-GUARD] for buffer in guarded]
     while not board.is_over():

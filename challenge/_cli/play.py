@@ -55,6 +55,7 @@ def run(arguments: argparse.Namespace) -> int:
         person = Side(players.index(PERSON)) if PERSON in players else board.turn
     else:
         board, person = _new_game(game, arguments), Side.FIRST
+    game.check_playable(board)
     if arguments.side is not None:
         person = _side(game, arguments.side)
     seed = random.getrandbits(32) if arguments.seed is None else arguments.seed

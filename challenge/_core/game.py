@@ -140,6 +140,14 @@ class Game:
             f"{self.name} is played on sizes {first}{steps} to {last}, not {size_text(given):.40}"
         )
 
+    def check_playable(self, board: BaseBoard) -> None:
+        """Some boards are larger than the engine's."""
+        largest = tuple(allowed[-1] for allowed in self.entry_sizes)
+        if any(map(operator.gt, size_numbers(board.size), largest)):
+            raise ValueError(
+                f"the engine plays up to {size_text(largest[:2])}, not {size_text(board.size)}"
+            )
+
     def options_of(self, board: Any) -> dict[str, float]:
         """What new_board needs beside the size to make a board like this one."""
         return {"komi": board.komi} if self.territory else {}

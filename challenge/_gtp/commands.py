@@ -77,6 +77,7 @@ class Server:
         return self.table.board
 
     def start(self, board: BaseBoard) -> None:
+        self.game.check_playable(board)
         if self.skip_i and board.shape[1] > len(_GO_COLUMNS):
             raise ValueError(f"with no column i, the size can be at most {len(_GO_COLUMNS)}")
         self.table = Table(board)

@@ -2,9 +2,9 @@
 
 from __future__ import annotations
 
-import math
 import re
 from collections.abc import Iterator
+from decimal import Decimal
 from functools import partial
 from string import ascii_letters
 
@@ -73,7 +73,8 @@ def _add_komi_and_handicap(record: Record, nodes: list[Node], *, white_starts: b
     count = _value(nodes[0], "HA")
     handicap = int(count) if re.fullmatch("[0-9]{1,3}", count) else 0
     if komi := next((_value(node, "KM") for node in nodes if "KM" in node), ""):
-        record.options["komi"] = _komi(komi)
+        is_ours = _value(nodes[0], "AP").startswith("challenge:")
+        record.options["komi"] = _komi(komi) if is_ours else _komi_in_points(_komi(komi))
     elif handicap > 1:
         record.options["komi"] = HANDICAP_KOMI
     if handicap > 1 and white_starts and not any("AB" in node for node in nodes):
@@ -86,15 +87,18 @@ def _add_komi_and_handicap(record: Record, nodes: list[Node], *, white_starts: b
 
 
 def _komi(text: str) -> float:
-    match = re.match(r"[-+]?[0-9]{1,4}(?:[.,][0-9]+)?(?![0-9])|[-+]?[.,][0-9]+", text)
+    match = re.match(r"[-+]?(?:[0-9]*[.,])?[0-9]+", text)
     if not match:
         raise ValueError(f"KM[{excerpt(text)}] is not a komi")
-    komi = float(match[0].replace(",", "."))
+    return float(match[0].replace(",", "."))
+
+
+def _komi_in_points(komi: float) -> float:
     # Fox counts in hundredths.
     if komi in _FOX_KOMIS:
         komi /= 100
     # Chinese records count in stones, which are two points each.
-    return 2 * komi if math.fmod(komi, 0.5) == 0.25 else komi
+    return 2 * komi if komi % 0.5 == 0.25 and 2 < komi < 5 else komi
 
 
 def _add_steps(record: Record, nodes: list[Node], colours: str) -> str:
@@ -258,7 +262,7 @@ def _root(game: Game, start: BaseBoard, header: Header, result: str) -> Node:
     }
     first, second = map(start.cells, Side)
     if game.territory:
-        root["RU"], root["KM"] = ["Chinese"], [f"{options['komi']:g}"]
+        root["RU"], root["KM"] = ["Chinese"], [f"{Decimal(repr(options['komi'])).normalize():f}"]
         if len(first) > 1 and not second and start.turn == Side.SECOND:
             root["HA"] = [str(len(first))]
     if start != usual:

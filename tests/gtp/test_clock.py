@@ -23,13 +23,16 @@ class Machine:
         for module in (clock, commands):
             monkeypatch.setattr(module, "time", watches)
         monkeypatch.setattr(clock, "_alarm", nullcontext)  # It would go by the real clock.
-        self.server = Server(Opponent(replace(game, best_move=self.best_move), Level()), 8)
+        size = (8, 8, 8) if game.name == "connect4" else 8  # for a game that fills the board
+        self.server = Server(Opponent(replace(game, best_move=self.best_move), Level()), size)
 
     def best_move(self, board, **options):
         self.calls.append(options)
         self.cpu += options["seconds"] or 0
         self.wall += (options["seconds"] or 0) / self.cpu_share
-        return board.legal_moves()[0]
+        moves = board.legal_moves()
+        # In Go the last is a pass, without which the game would go on and on.
+        return moves[0 if len(board.moves) < 64 else -1]
 
     def send(self, line):
         name, *words = line.split()

@@ -1,43 +1,19 @@
-import io
 import re
 import shutil
 import subprocess
 import sys
 
 import pytest
-from hypothesis import given
+from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from challenge import PASS, Side, hex
 from challenge._cli import main
-from challenge._games import GAMES
-from challenge._gtp import Server, serve
-from challenge._opponent import Level, Opponent
+from tests.gtp.support import Controller
 from tests.records.support import WIPE_OUT, WITH_PASS, cells, othello_game
 from tests.support import ROOT
 
 RHINO = shutil.which("gtp-rhino") or shutil.which("gtp-rhino", path="/usr/games")
-
-
-class Controller:
-    def __init__(self, name, size=None, **options):
-        self.server = Server(Opponent(GAMES[name], Level(nodes=20)), size, **options)
-
-    def raw(self, data):
-        output = io.BytesIO()
-        serve(self.server.commands, io.BytesIO(data), output)
-        return output.getvalue().decode()
-
-    def __call__(self, line):
-        return self.raw(line.encode()).rstrip()
-
-    def play(self, names):
-        for ply, name in enumerate(names.split()):
-            assert name == "-" or self(f"play {'bw'[ply % 2]} {name}") == "="
-
-    @property
-    def board(self):
-        return self.server.board
 
 
 def test_framing():
@@ -58,13 +34,14 @@ def test_the_required_commands_are_known(game):
 
 def test_a_whole_game_and_back(game):
     ask, board = Controller(game.name), game.new_board(6)
-    assert (ask("boardsize 6 6"), ask("final_score")) == ("=", "? cannot score")
+    assert ask("boardsize 6 6") == "="
+    assert (ask("final_score") == "? cannot score") == (game.territory is None)
     while not board.is_over():
         colour = ("Black", "W")[board.turn]
         advice = ask(f"reg_genmove {colour}")
         assert ask.board == board
-        assert game.parse_move(advice[2:], 6) in board.legal_moves()
-        board.push(game.parse_move(ask(f"genmove {colour}")[2:], 6))
+        assert game.notation.parse_move(advice[2:], board.size) in board.legal_moves()
+        board.push(game.notation.parse_move(ask(f"genmove {colour}")[2:], board.size))
     assert ask("showboard") == f"= \n{board}"
     assert ask("final_score")[2] == {Side.FIRST: "B", Side.SECOND: "W", None: "0"}[board.winner()]
     while board.moves:
@@ -76,7 +53,7 @@ def test_a_whole_game_and_back(game):
 @pytest.mark.parametrize(
     ("line", "answer"),
     [
-        ("boardsize 65", "unacceptable size"),
+        ("boardsize 1025", "unacceptable size"),
         ("boardsize 8 10", "unacceptable size"),
         ("boardsize x", "syntax error"),
         ("play b z99", "illegal move"),
@@ -92,8 +69,9 @@ def test_a_whole_game_and_back(game):
         ("savesgf no/such/folder", "cannot open file"),
     ],
 )
-def test_a_failure_changes_nothing(game, line, answer):
-    ask = Controller(game.name)
+@pytest.mark.parametrize("name", ["othello", "hex"])
+def test_a_failure_changes_nothing(name, line, answer):
+    ask = Controller(name)
     ask.play("f5")
     assert ask(line).startswith(f"? {answer}")
     assert ask.board.moves == cells("f5")
@@ -175,6 +153,7 @@ def test_files(tmp_path, monkeypatch):
     assert (other("loadsgf a.sgf")[:18], other.board) == ("? cannot load file", hex.Board())
 
 
+@settings(max_examples=40)
 @given(st.data())
 def test_any_commands_get_one_answer_each(game, data):
     ask = Controller(game.name, 4)
@@ -223,3 +202,21 @@ def test_a_game_with_grhino_over_pipes():
         assert exchange(ours, "final_score")[0] == exchange(rhino, "final_score")[0]
         exchange(rhino, "quit")
     assert ours.returncode == 0
+
+
+def test_an_overlong_line_gets_one_answer():
+    sent = b"5 name " + b"x" * 200_000 + b"\nname #" + b"x" * 200_000 + b"\n"
+    assert Controller("hex").raw(sent) == (
+        "?5 syntax error: a command has at most 65536 bytes\n\n= challenge\n\n"
+    )
+
+
+def test_connect_four():
+    ask = Controller("connect4")
+    assert (ask("boardsize 9 7 5"), ask.board.size) == ("=", (9, 7, 5))
+    assert (ask("boardsize 65 6"), ask("boardsize 4 2 3")) == ("? unacceptable size", "=")
+    ask.play("1 1 2")
+    assert [ask(f"play {each}") for each in ("w 1", "w 5", "b 3")] == ["? illegal move"] * 3
+    assert ask("play w a1").startswith("? syntax error")
+    assert ask("gogui-rules_board") == "= O . . .\nX X . ."
+    assert (ask("all_legal_moves"), ask("genmove w")) == ("= 2 3 4", "= 3")

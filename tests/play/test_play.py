@@ -9,7 +9,7 @@ from challenge._cli import main
 from challenge._opponent import LEVELS, Opponent
 from challenge._play.painting import paint
 from tests.records.support import WIPE_OUT, WITH_PASS, cells
-from tests.support import ask, random_position
+from tests.support import ask, moves_near, name_of, random_position, size_of
 
 
 @pytest.fixture
@@ -29,9 +29,10 @@ def saved(path="game.sgf"):
     return challenge.load(path)[0]
 
 
-def test_a_typo_asks_again(play, game):
+@pytest.mark.parametrize("name", ["othello", "hex"])
+def test_a_typo_asks_again(play, name):
     typos = "f55", "[bold]x[/b]", "", "pass", "level 9", "undo", "save no/such/folder"
-    out = play(f"{game.name} --save game.sgf", *typos, "F 5", "f5")
+    out = play(f"{name} --save game.sgf", *typos, "F 5", "f5")
     assert out.count("Sorry") == 7
     assert "'[bold]x[/b]' is neither a move" in out
     assert "f5 is illegal: the cell is taken" in out
@@ -39,7 +40,7 @@ def test_a_typo_asks_again(play, game):
 
 
 def test_a_whole_game(play, game):
-    everywhere = [f"{col}{row}" for row in "1234" for col in "abcd"] * 12
+    everywhere = [*(name_of(game, move, 4) for move in moves_near(game, range(4))), "pass"] * 20
     out = play(f"{game.name} --size 4 --side white --level 1 --save game.sgf", *everywhere)
     assert saved().is_over()
     assert str(saved()) in out
@@ -47,10 +48,13 @@ def test_a_whole_game(play, game):
 
 
 def test_undo_hint_and_save(play, game):
-    out = play(game.name, "f5", "undo", "hint", "d3", "save game.sgf", "quit", "undo", "save")
-    hint = game.parse_move(re.search(r"Hint: (\w+)", out)[1], 64)
-    assert hint in game.board().legal_moves()
-    assert (saved().moves[0], len(saved().moves)) == ((2, 3), 2)
+    board = game.new_board(6)
+    first, second = (name_of(game, move, 6) for move in board.legal_moves()[:2])
+    lines = first, "undo", "hint", second, "save game.sgf", "quit", "undo", "save"
+    out = play(f"{game.name} --size 6", *lines)
+    hint = game.notation.parse_move(re.search(r"Hint: (\w+)", out)[1], board.size)
+    assert hint in board.legal_moves()
+    assert (saved().moves[0], len(saved().moves)) == (board.legal_moves()[1], 2)
     assert "The moves were" not in out
 
 
@@ -60,6 +64,21 @@ def test_passes_are_played_and_undone_with_the_move(play, tmp_path):
     assert "The engine has no move" in out
     assert saved("passed.sgf").moves == cells(WITH_PASS)[:9]
     assert saved().moves == cells(WITH_PASS)[:7]
+
+
+def test_go_with_a_handicap_and_a_pass_taken_back(play):
+    out = play("go --size 9 --handicap 3 --save game.sgf", "help", "pass", "undo", "I3", "J1")
+    assert "two in a row end the game" in out
+    assert "no column I" in out
+    assert saved().root() == challenge.go.Board.with_handicap(9, 3)
+    assert (saved().moves[1], len(saved().moves)) == ((8, 8), 3)
+
+
+def test_connect_four_by_its_colours(play):
+    out = play("connect4 --size 9x7x5 --side yellow --save game.txt", "10", "9")
+    assert "You are Yellow." in out
+    assert "columns are 1 to 9" in out
+    assert (saved("game.txt").size, saved("game.txt").moves[1]) == ((9, 7, 5), 8)
 
 
 def test_a_finished_game_can_be_taken_back(play, tmp_path):
@@ -98,6 +117,11 @@ def test_ctrl_c_leaves_the_moves(play, monkeypatch):
     [
         "othello --size 9",
         "hex --side red",
+        "hex --komi 1",
+        "go --handicap 10",
+        "go --komi nan",
+        "go --size 9x7",
+        "connect4 --size 65x6",
         "hex --level 0",
         "hex --load two.txt",
         "hex --save game.ggf",
@@ -111,14 +135,16 @@ def test_a_wrong_call_is_one_line(play, tmp_path, call):
 
 @pytest.mark.parametrize(("size", "columns"), [(8, 80), (8, 20), (30, 80), (64, 400)])
 def test_each_piece_is_painted_under_its_column(game, size, columns):
-    board = random_position(game.new_board(size), 40, 1)
+    board = random_position(game.new_board(size_of(game, size)), 40, 1)
+    size = board.shape[0]
     lines = paint(board, columns, with_moves=True).plain.splitlines()
-    rows = [line for line in lines if re.match(r" *\d", line)]
+    rows = [line for line in lines if re.search("[●·+]", line)]
     painted = [re.findall("[●·+]", row) for row in rows]
     assert [[symbol == "●" for symbol in row] for row in painted] == [
         [board[row, col] is not None for col in range(size)] for row in range(size)
     ]
-    assert lines[size > 26].index("a") == re.search("[●·+]", rows[0]).start()
+    heading = lines[len(game.notation.column_name(size - 1)) - 1]
+    assert heading.index(game.notation.column_name(0)) == re.search("[●·+]", rows[0]).start()
 
 
 def test_the_beginner_level_can_be_beaten_by_a_greedy_player(game):
@@ -128,7 +154,7 @@ def test_the_beginner_level_can_be_beaten_by_a_greedy_player(game):
         storage = bytearray(challenge.MEGABYTE)
         while not board.is_over():
             if board.turn == Side.FIRST:
-                _, *move = ask(game, game.entries["greedy"], board, storage)
+                move = game.move_from(ask(game, game.entries["greedy"], board, storage)[1:])
             else:
                 move = engine.choose(board)
             board.push(move)

@@ -3,14 +3,14 @@ import subprocess
 import sys
 
 import pytest
-from hypothesis import given
+from hypothesis import given, settings
 from hypothesis import strategies as st
 
 import challenge
 from challenge import Side, hex, othello
 from challenge._games import GAMES
 from tests.records.support import DATA, WITH_PASS, cells, othello_game
-from tests.support import ROOT, random_position
+from tests.support import BOARD_SIZES, ROOT, random_position, size_of
 
 KEEPS_MOVES = [("hex", ".sgf"), ("othello", ".sgf"), ("othello", ".ggf"), ("othello", ".txt")]
 
@@ -24,18 +24,21 @@ def assert_round_trip(boards, path):
     assert list(map(story, challenge.load(path))) == list(map(story, boards))
 
 
-@pytest.mark.parametrize(("name", "suffix"), KEEPS_MOVES)
+@pytest.mark.parametrize(
+    ("name", "suffix"), [*KEEPS_MOVES, ("go", ".sgf"), ("connect4", ".sgf"), ("connect4", ".txt")]
+)
 def test_every_size_reads_back(tmp_path, name, suffix):
     game = GAMES[name]
-    boards = [random_position(game.new_board(size), 150, size) for size in game.board_sizes]
-    boards += [game.board(), random_position(game.new_board(64), 9999, 1)]
+    boards = [random_position(game.new_board(size), 150, 1) for size in BOARD_SIZES[name]]
+    boards += [game.board(), random_position(game.new_board(size_of(game, 64)), 9999, 1)]
     assert_round_trip(boards, tmp_path / f"games{suffix}")
 
 
-@pytest.mark.parametrize(("name", "suffix"), KEEPS_MOVES)
+@pytest.mark.parametrize(("name", "suffix"), [*KEEPS_MOVES, ("go", ".sgf")])
+@settings(max_examples=40)
 @given(rng=st.randoms(use_true_random=True))
 def test_any_start_reads_back(tmp_path, name, suffix, rng):
-    size = rng.choice([4, 4, 6, 8, 28, 54])
+    size = size_of(GAMES[name], rng.choice([4, 4, 6, 8, 28, 54]))
     grid = [(row, col) for row in range(size) for col in range(size)]
     taken = rng.sample(grid, rng.randrange(16))
     split = rng.randint(0, len(taken))

@@ -1,0 +1,124 @@
+import shutil
+import subprocess
+
+import pytest
+
+import challenge
+from challenge import Side, go
+from tests.gtp.support import Controller
+
+GNUGO = shutil.which("gnugo") or shutil.which("gnugo", path="/usr/games")
+KO = "B2 C2 A1 D1 C1 B1"
+
+
+def set_up(ask, picture):
+    rows = picture.split()
+    ask(f"boardsize {len(rows)}")
+    for row, symbols in enumerate(rows):
+        for col, symbol in enumerate(symbols):
+            if symbol != ".":
+                name = go.format_move((row, col), len(rows))
+                assert ask(f"play {'b' if symbol == 'X' else 'w'} {name}") == "="
+
+
+def test_komi_may_change_at_any_time_and_lasts():
+    ask = Controller("go", 9)
+    ask("play w D4")
+    ask.play("E5 E6")
+    assert (ask("komi 0.5"), ask.board.komi, len(ask.board.moves)) == ("=", 0.5, 2)
+    assert [ask("undo") for _ in range(3)] == ["="] * 3
+    assert ask.board == go.Board(9, 0.5)
+    assert (ask("boardsize 5"), ask("clear_board"), ask("get_komi")) == ("=", "=", "= 0.5")
+    assert ask("final_score") == "= W+0.5"
+    assert (ask("komi 0"), ask("final_score"), ask("query_boardsize")) == ("=", "= 0", "= 5")
+
+
+@pytest.mark.parametrize("line", ["play b C1", "play b B2", "play b I1", "play b F1", "play b A6"])
+def test_illegal_moves(line):
+    ask = Controller("go", 5)
+    ask.play(KO)
+    before = ask.board.copy()
+    assert (ask(line), ask.board) == ("? illegal move", before)
+    assert ask("list_stones white") == "= C2 B1 D1"
+    assert "C1" not in ask("all_legal b")
+
+
+def test_play_goes_on_after_two_passes():
+    ask = Controller("go", 5)
+    ask.play("C3 pass pass")
+    assert (ask("play w pass"), ask("play b B2"), ask("list_stones b")) == ("=", "=", "= C3 B2")
+    assert (ask("undo"), ask.board.is_over()) == ("=", True)
+    assert ask("kgs-genmove_cleanup w").startswith("= ")
+
+
+def test_a_move_out_of_turn_is_no_pass_by_the_other_side():
+    """After a pass by Black, White would win the empty board by passing too."""
+    assert Controller("go", 9)("genmove w") != "= pass"
+
+
+@pytest.mark.skipif(not GNUGO, reason="needs gnugo")
+def test_fixed_handicaps_are_gnu_gos():
+    cases = [(size, count) for size in (7, 8, 9, 13, 14, 19) for count in range(1, 11)]
+    script = "".join(f"boardsize {size}\nfixed_handicap {count}\n" for size, count in cases)
+    theirs = subprocess.check_output([GNUGO, "--mode", "gtp"], input=script, text=True)
+    ours = Controller("go").raw(script.encode())
+
+    def points(answers):
+        return [each[:1] == "=" and set(each.split()) for each in answers.split("\n\n")]
+
+    assert points(ours) == points(theirs)
+
+
+@pytest.mark.parametrize(("size", "count"), [(19, 2), (19, 13), (9, 9), (4, 3), (3, 8)])
+def test_a_free_handicap(size, count):
+    ask, other = Controller("go", size), Controller("go", size)
+    points = ask(f"place_free_handicap {count}").split()[1:]
+    assert len(set(points)) == len(ask.board.cells(Side.FIRST)) == count
+    assert (ask.board.turn, ask("undo")) == (Side.SECOND, "? cannot undo")
+    assert (other(f"set_free_handicap {' '.join(points)}"), other.board) == ("=", ask.board)
+    for line in ("fixed_handicap 2", "place_free_handicap 2", "set_free_handicap A1 B1"):
+        assert ask(line) == "? board not empty"
+
+
+@pytest.mark.parametrize(
+    ("line", "answer"),
+    [
+        ("place_free_handicap 1", "invalid number of stones"),
+        ("place_free_handicap 81", "invalid number of stones"),
+        ("fixed_handicap x", "syntax error"),
+        ("set_free_handicap", "bad vertex list"),
+        ("set_free_handicap A1", "bad vertex list"),
+        ("set_free_handicap A1 a1", "bad vertex list"),
+        ("set_free_handicap A1 pass", "bad vertex list"),
+        ("set_free_handicap A1 K1", "bad vertex list"),
+        ("final_status_list white", "syntax error"),
+        ("boardsize 20", "unacceptable size"),
+    ],
+)
+def test_a_failure_changes_nothing(line, answer):
+    ask = Controller("go", 9)
+    assert ask(line).startswith(f"? {answer}")
+    assert ask.board == go.Board(9)
+
+
+def test_dead_stones_are_listed_and_not_counted():
+    ask = Controller("go")
+    set_up(ask, "..XXO.. .OXXOO. X.XXO.O .XXXOOO X.XXO.. .XXXOXO ..XXOO.")
+    assert (ask("final_status_list dead"), ask("final_status_list seki")) == ("= B6\nF2", "=")
+    assert len(ask("final_status_list ALIVE").split()[1:]) == 31
+    assert ask("final_score") == "= W+0.5"
+
+
+def test_seki():
+    ask = Controller("go")
+    set_up(ask, ".OOO.XO XXXXXXO OOOOOOO .O.O.O. OOOOOOO XXXXXXX .X.X.X.")
+    assert ask("final_status_list seki") == "= B7 C7 D7\nF7 A6 B6 C6 D6 E6 F6"
+    assert ask("final_status_list dead") == "="
+
+
+def test_a_record_keeps_its_komi_and_handicap(tmp_path):
+    ask, other, path = Controller("go", 9), Controller("go"), tmp_path / "game.sgf"
+    for line in ("komi 0.5", "fixed_handicap 3", "play w E5", f"savesgf {path}"):
+        assert ask(line)[0] == "="
+    assert (other(f"loadsgf {path}"), other.board) == ("= black", ask.board)
+    assert challenge.load(path)[0].moves == [(4, 4)]

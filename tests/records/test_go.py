@@ -1,0 +1,172 @@
+import json
+import shutil
+import subprocess
+
+import pytest
+
+import challenge
+from challenge import PASS, IllegalMoveError, Side, go
+from challenge._cli import main
+from challenge.records._files import RecordFile
+from tests.support import SHARED, random_position, shared_file
+
+GNUGO = shutil.which("gnugo") or shutil.which("gnugo", path="/usr/games")
+UNCLEAR = "gogui_verbose-property-names.sgf"
+
+
+def stones(board):
+    return [sorted(go.format_move(at, board.size) for at in board.cells(side)) for side in Side]
+
+
+def test_the_public_records():
+    expected = json.loads(shared_file("data/go/expected.json").read_text())
+    assert len(expected) == len(list(SHARED.glob("data/go/*.sgf")))
+    del expected[UNCLEAR]
+    for name, answers in expected.items():
+        answer = answers.get("after_repair", answers["sgfmill"])
+        boards = challenge.load(SHARED / "data" / "go" / name)
+        board = boards[0]
+        assert stones(board) == [sorted(answer["black"]), sorted(answer["white"])], name
+        found = len(boards), board.size, len(board.moves), board.moves.count(PASS)
+        assert found == tuple(answer[key] for key in ("games", "size", "moves", "passes")), name
+    with pytest.raises(ValueError, match="moves follow a closed variation"):
+        challenge.load(SHARED / "data" / "go" / UNCLEAR)
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "(;GM[1]SZ[9];B[cc];W[gc];B[])",
+        "(;sz[9];b[cc];w[gc];b[tt])",
+        "(;Sz[9]C[sz[5\\] b[aa\\]];B[CC];W[GC];B[pass])",
+        "(;GaMe[1]SiZe[9];Black[cc];White[gc];Black[tt])",
+        "My game [2 of 3]\n(SZ[9:9];B[C7];W[g7];B[Pass])",
+        "(;SZ[9](;B[cc](;W[gc](;B[])(;B[aa]))(;W[aa])))",
+        "(;SZ[9]" + "(;" * 5000 + "B[cc];W[gc];B[]" + ")" * 5001,
+    ],
+    ids=range(7),
+)
+def test_ways_to_write_one_game(read, text):
+    (board,) = read(text)
+    assert (board.size, board.moves) == (9, [(2, 2), (2, 6), PASS])
+
+
+@pytest.mark.parametrize(
+    ("encoding", "name"),
+    [
+        ("cp932", "井山の能"),
+        ("gbk", "聂卫平"),
+        ("big5", "林海峰許功"),
+        ("euc-kr", "이창호"),
+        ("latin-1", "Åke André"),
+        ("utf-8", "井山 André"),
+    ],
+)
+@pytest.mark.parametrize("declared", ["", "CA[{}]", "CA[UTF-8]", "CA[punycode]"])
+def test_encodings(tmp_path, encoding, name, declared):
+    """The last byte of 能 and of 功 is a backslash."""
+    path = tmp_path / "game.sgf"
+    path.write_bytes(f"(;{declared.format(encoding)}PB[{name}];B[aa];W[bb])".encode(encoding))
+    file = RecordFile(path)
+    assert (file.records[0].header.players[0], file.replay(0).moves) == (name, [(0, 0), (1, 1)])
+
+
+def test_utf_8_with_a_letter_cut_short(tmp_path):
+    path = tmp_path / "game.sgf"
+    path.write_bytes("(;PB[井山裕太さん]C[囲碁".encode()[:-1] + b"];B[aa])")
+    assert RecordFile(path).records[0].header.players[0] == "井山裕太さん"
+
+
+@pytest.mark.parametrize(
+    ("nodes", "moves", "black", "white"),
+    [
+        (";B[aa];B[bb]", 3, "A5 B4", ""),
+        (";W[aa];PL[W];W[bb]", 3, "", "A5 B4"),
+        (";B[];W[];B[aa];W[];B[];W[]", 6, "A5", ""),
+        ("AB[ab][ba]AW[ca][bb];W[aa];B[ba];W[aa]", 3, "A4", "A5 B4 C5"),
+        ("AB[ab][ba];W[aa]", 1, "A4 B5", ""),
+    ],
+    ids=["twice", "PL", "after two passes", "ko", "suicide"],
+)
+def test_other_rules(read, tmp_path, nodes, moves, black, white):
+    (board,) = read(f"(;SZ[5]{nodes})")
+    assert (len(board.moves), stones(board)) == (moves, [black.split(), white.split()])
+    challenge.save(board, tmp_path / "again.sgf")
+    (again,) = challenge.load(tmp_path / "again.sgf")
+    assert (again, again.moves) == (board, board.moves)
+
+
+@pytest.mark.parametrize(
+    ("root", "komi"),
+    [
+        ("", 7.5),
+        ("KM[]", 7.5),
+        ("HA[2]", 0.5),
+        ("KM[0]", 0),
+        ("KM[-1.5]", -1.5),
+        ("KM[6,5]", 6.5),
+        ("KM[6.5目]", 6.5),
+        ("KM[3.75]", 7.5),
+        ("KM[375]", 7.5),
+        ("KM[650]", 6.5),
+    ],
+)
+def test_komi(read, root, komi):
+    assert read(f"(;{root})")[0].komi == komi
+
+
+@pytest.mark.parametrize("komi", [0, -30, 0.1, 3.75, 375, 1e9, 6.1234567])
+def test_any_komi_of_ours_reads_back(tmp_path, komi):
+    challenge.save(go.Board(9, komi), tmp_path / "game.sgf")
+    assert challenge.load(tmp_path / "game.sgf")[0].komi == komi
+
+
+def test_handicaps(read):
+    expected = go.Board.with_handicap(9, 2)
+    assert read("(;SZ[9]HA[2])") == read("(;SZ[9]HA[2];AB[cg][gc])") == [expected]
+    assert read("(;SZ[9]HA[2];W[ee])")[0].root() == expected
+    assert stones(read("(;SZ[9]HA[2];B[aa];B[bb];W[ee])")[0]) == [["A9", "B8"], ["E5"]]
+
+
+@pytest.mark.parametrize(
+    ("text", "error", "cause"),
+    [
+        ("(;SZ[21])", ValueError, "2 to 19, not 21"),
+        ("(;SZ[19:13])", ValueError, "square"),
+        ("(;KM[some])", ValueError, r"KM\[some\] is not a komi"),
+        ("(;SZ[5]HA[2];W[aa])", ValueError, r"HA\[2\] comes without AB"),
+        ("(;SZ[9]AB[aa:jj])", ValueError, "not a cell of the 9x9 board"),
+        ("(;B[aa];W[aa])", IllegalMoveError, r"move 2 \(aa\) is illegal: the point is taken"),
+        ("(;SZ[9];B[jj])", IllegalMoveError, "off the 9x9 board"),
+    ],
+)
+def test_faults_name_their_cause(read, text, error, cause):
+    with pytest.raises(error, match=cause):
+        read(text)
+
+
+@pytest.mark.skipif(not GNUGO, reason="needs gnugo")
+def test_gnu_go_reads_what_we_write(tmp_path):
+    starts = [go.Board(size, 5.5) for size in (2, 5, 9, 19)]
+    starts += [go.Board.with_handicap(13, 5), go.Board.from_cells(7, [(0, 0)], [(3, 3)], 1, komi=0)]
+    boards = [random_position(start, 2 * start.size**2, seed=1) for start in starts]
+    script = ""
+    for number, board in enumerate(boards):
+        challenge.save(board, tmp_path / f"{number}.sgf")
+        script += f"loadsgf {number}.sgf\nlist_stones b\nlist_stones w\nget_komi\n"
+    output = subprocess.check_output(
+        [GNUGO, "--mode", "gtp"], input=script, text=True, cwd=tmp_path
+    )
+    answers = (sorted(answer.split()[1:]) for answer in output.split("\n\n"))
+    for board in boards:
+        turn, black, white, (komi,) = (next(answers) for _ in range(4))
+        assert turn == [("black", "white")[board.turn]]
+        assert ([black, white], float(komi)) == (stones(board), board.komi)
+
+
+def test_show_gives_the_recorded_result_beside_its_own_count(tmp_path, capsys):
+    (tmp_path / "game.sgf").write_text("(;SZ[3]KM[0.5]RE[B+8.5];B[bb];W[aa];B[];W[])")
+    assert main(["show", str(tmp_path / "game.sgf")]) == 0
+    lines = capsys.readouterr().out.splitlines()
+    assert lines[0] == "Go 3x3, komi 0.5, after move 4 of 4"
+    assert lines[-1] == "White wins: Black 1, White 1.5. Recorded result: B+8.5."
