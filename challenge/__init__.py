@@ -10,6 +10,7 @@ from challenge import connect4 as connect4
 from challenge import go as go
 from challenge import hex as hex
 from challenge import othello as othello
+from challenge import router as router
 from challenge._core.boundary import configure
 from challenge._core.types import (
     MEGABYTE,
@@ -25,6 +26,7 @@ from challenge.go import Go
 from challenge.hex import Hex
 from challenge.othello import Othello
 from challenge.records import load, save
+from challenge.router import RouterRules
 
 __version__ = "0.1.0"
 
@@ -38,6 +40,7 @@ __all__ = [
     "Hex",
     "IllegalMoveError",
     "Othello",
+    "RouterRules",
     "Side",
     "Solution",
     "SolveProgress",

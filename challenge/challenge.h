@@ -12,6 +12,11 @@
  *   Boolean ConnectFour(long numCols, long numRows, long numToWin, long oppCol, long *moveCol,
  *                       void *privStorage, long storageSize, Boolean newGame, Boolean playFirst);
  *
+ * Router Rules is no game, and its entries bring their own struct Rule:
+ *
+ *   long RouterRules(long allowedValues[], long numAllowedValues, long numBits,
+ *                    Rule rulesArray[], long maxRules, void *privStorage, long storageSize);
+ *
  * An entry that declares some of these names itself can turn a part off with its CHALLENGE_OWN_
  * macro. No system header is included, so every other name stays free. */
 #ifndef CHALLENGE_H

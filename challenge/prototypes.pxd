@@ -6,6 +6,7 @@ from challenge._core.status cimport (
     ERROR_BOARD_SIZE, ERROR_DAMAGED_STORAGE, ERROR_NEWER_FORMAT, ERROR_OTHER_GAME,
     ERROR_SHORT_STORAGE, ILLEGAL_MOVE, Boolean,
 )
+from challenge.router._types cimport ERROR_MAX_RULES, ERROR_NUM_BITS, ERROR_VALUES, Rule
 
 
 cdef Boolean Othello(long boardSize, long oppRow, long oppCol, long *moveRow, long *moveCol,
@@ -22,3 +23,7 @@ cdef Boolean Go(long boardSize, long oppRow, long oppCol, long *moveRow, long *m
 cdef Boolean ConnectFour(long numCols, long numRows, long numToWin, long oppCol, long *moveCol,
                          void *privStorage, long storageSize, Boolean newGame,
                          Boolean playFirst) noexcept nogil
+
+# Returns the number of rules, or one of the negative codes.
+cdef long RouterRules(long allowedValues[], long numAllowedValues, long numBits, Rule rulesArray[],
+                      long maxRules, void *privStorage, long storageSize) noexcept nogil

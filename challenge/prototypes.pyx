@@ -6,6 +6,7 @@ from challenge.connect4._kernel import kernel as _connect4
 from challenge.go._kernel import kernel as _go
 from challenge.hex._kernel import kernel as _hex
 from challenge.othello._kernel import kernel as _othello
+from challenge.router._kernel import kernel as _router
 
 ctypedef Boolean (*OthelloEntry)(
     long, long, long, long *, long *, void *, long, Boolean, Boolean
@@ -16,6 +17,7 @@ ctypedef Boolean (*HexEntry)(
 ctypedef Boolean (*ConnectFourEntry)(
     long, long, long, long, long *, void *, long, Boolean, Boolean
 ) noexcept nogil
+ctypedef long (*RouterEntry)(long *, long, long, Rule *, long, void *, long) noexcept nogil
 
 cdef OthelloEntry othello_entry = <OthelloEntry>PyCapsule_GetPointer(_othello.PROTOTYPE, "Othello")
 cdef HexEntry hex_entry = <HexEntry>PyCapsule_GetPointer(_hex.PROTOTYPE, "Hex")
@@ -23,6 +25,7 @@ cdef OthelloEntry go_entry = <OthelloEntry>PyCapsule_GetPointer(_go.PROTOTYPE, "
 cdef ConnectFourEntry connect4_entry = <ConnectFourEntry>PyCapsule_GetPointer(
     _connect4.PROTOTYPE, "ConnectFour"
 )
+cdef RouterEntry router_entry = <RouterEntry>PyCapsule_GetPointer(_router.PROTOTYPE, "RouterRules")
 
 
 cdef Boolean Othello(long boardSize, long oppRow, long oppCol, long *moveRow, long *moveCol,
@@ -49,3 +52,9 @@ cdef Boolean ConnectFour(long numCols, long numRows, long numToWin, long oppCol,
                          Boolean playFirst) noexcept nogil:
     return connect4_entry(numCols, numRows, numToWin, oppCol, moveCol,
                           privStorage, storageSize, newGame, playFirst)
+
+
+cdef long RouterRules(long allowedValues[], long numAllowedValues, long numBits, Rule rulesArray[],
+                      long maxRules, void *privStorage, long storageSize) noexcept nogil:
+    return router_entry(allowedValues, numAllowedValues, numBits, rulesArray, maxRules,
+                        privStorage, storageSize)

@@ -2,6 +2,7 @@
 
 import itertools
 import random
+import shutil
 from pathlib import Path
 
 import pytest
@@ -10,6 +11,7 @@ from challenge import MEGABYTE, configure
 
 ROOT = Path(__file__).parent.parent
 SHARED = ROOT.parent / "shared"
+GNUGO = shutil.which("gnugo") or shutil.which("gnugo", path="/usr/games")
 
 _DROP_SIZES = [
     *((cols, rows, 4) for cols in (1, 3, 7, 9, 16, 33, 64) for rows in (1, 6, 15, 64)),

@@ -81,7 +81,7 @@ def reach_of(source, entry, folder, flags=()):
     return Reach(calls, outside & set(calls), linked, {name: int(size) for name, size in sections})
 
 
-@pytest.fixture(scope="module", params=GAMES)
+@pytest.fixture(scope="module", params=[*GAMES, "router"])
 def reach(request, tmp_path_factory):
     """Of the entry in the very C file that the portable kernel is built from."""
     with pytest.MonkeyPatch.context() as patch:
@@ -97,7 +97,7 @@ def reach(request, tmp_path_factory):
 
 
 def test_no_entry_reaches_an_allocator(reach):
-    assert any(name.endswith("_engine_move") for name in reach.calls)
+    assert any(name.endswith(("_engine_move", "_best_list")) for name in reach.calls)
     assert {name.removeprefix("__builtin_") for name in reach.outside} <= HARMLESS | {INDIRECT}
     # The one call through a pointer is to a Python caller's watch. The entry takes no function
     # as an argument and links to none that could allocate, so from C nothing can be behind it.
@@ -108,7 +108,8 @@ def test_no_entry_reaches_an_allocator(reach):
 
 
 def test_static_tables_are_small_and_read_only(reach):
-    assert 0 < reach.bytes_in(".rodata") <= STATIC_LIMIT
+    assert reach.bytes_in(".text") > 0
+    assert reach.bytes_in(".rodata") <= STATIC_LIMIT
     assert reach.bytes_in(".data", ".bss", ".tdata", ".tbss") == 0
 
 

@@ -48,3 +48,12 @@ def test_missing_or_short_storage(caller):
     assert caller.othello(8, -1, -1, bytearray(9), 9, True, True) == (False, -3, -3)
     assert caller.go(8, -1, -1, None, MEGABYTE, True, True) == (False, -3, -3)
     assert caller.connect4(7, 6, 4, -1, None, MEGABYTE, True, True) == (False, -3)
+
+
+def test_router_rules(caller):
+    allowed = [0x01, 0x03, 0x41, 0x43]
+    assert caller.router(allowed, 8, 8, new_storage()) == [(0xBD, 1, 1), (0, 0, 0)]
+    assert caller.router(allowed, 8, 8, None) == -3
+    assert caller.router(allowed, 33, 8, new_storage()) == -20
+    assert caller.router(allowed, 4, 8, new_storage()) == -21
+    assert caller.router(allowed, 8, 1, new_storage()) == -22

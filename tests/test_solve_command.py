@@ -2,7 +2,7 @@ import json
 
 import pytest
 
-from challenge import hex, save
+from challenge import connect4, hex, save
 from challenge._cli import main
 from challenge.othello import Board
 from tests.support import ROOT
@@ -61,6 +61,9 @@ def test_a_position_out_of_time_does_not_stop_the_rest(capsys, tmp_path):
         ("hex", "3 a1 a1", [], "line 1: a1 is illegal"),
         ("hex", "# nothing", [], "no position"),
         ("hex", "(;GM[2]SZ[8])", [], "holds Othello, not Hex"),
+        ("connect4", "44\n48", [], "game 2 (line 2): move 2 (8) is illegal"),
+        ("connect4", "4", ["--size", "16x8"], "cols * (rows + 1) <= 128"),
+        ("hex", "3", ["--size", "4"], "has size 3, not 4"),
         ("hex", "3", ["--empties-to-winner"], "only for Othello"),
         ("othello", "12x12", [], "position 1: a position with 140 empty squares"),
         ("othello", "4x4", ["--time-limit", "0"], "above 0"),
@@ -71,3 +74,41 @@ def test_a_wrong_call_gets_one_line(capsys, tmp_path, game, text, options, cause
     status, lines, error = solve(capsys, game, tmp_path / "input", *options)
     assert (status, lines, error.count("\n")) == (2, [], 1)
     assert cause in error
+
+
+LATE = "2252576253462244111563365343671351441"
+
+
+def test_connect_four_from_a_string_or_a_file(capsys, tmp_path):
+    (tmp_path / "set").write_text(f"A test set\r\n{LATE} -1\r\n4x4 1122 0\r\n", "utf-16")
+    status, lines, _ = solve(capsys, "connect4", tmp_path / "set", "--json")
+    assert (status, [json.loads(line)["score"] for line in lines]) == (0, [-1, 0])
+    assert solve(capsys, "connect4", LATE)[1][0].startswith(
+        "1: Yellow to move, score -1, best move"
+    )
+    status, [line], _ = solve(capsys, "connect4", "1 1", "--size", "3x3x3", "--json")
+    assert (
+        json.loads(line)["score"] == connect4.solve(connect4.Board.from_moves("11", 3, 3, 3)).score
+    )
+
+
+def test_every_column_is_scored(capsys):
+    _, (best, each), _ = solve(capsys, "connect4", "4x2x3 1122", "--all-moves")
+    assert best.startswith("1: Red to move, score +2, best move 3 ")
+    assert each == "   3: +2, 4: +0"
+    _, [line], _ = solve(capsys, "connect4", "4x2x3 1122", "--all-moves", "--json")
+    assert json.loads(line)["moves"] == [{"move": 2, "score": 2}, {"move": 3, "score": 0}]
+
+
+@pytest.mark.parametrize(("game", "text"), [("othello", "4x4 b1"), ("hex", "3 a1 b2 a2 c3")])
+def test_the_best_of_all_moves_has_the_positions_score(capsys, tmp_path, game, text):
+    (tmp_path / "input").write_text(text)
+    plain, each = (
+        json.loads(solve(capsys, game, tmp_path / "input", "--json", *more)[1][0])
+        for more in ([], ["--all-moves"])
+    )
+    assert plain["score"] == each["score"] == max(move["score"] for move in each["moves"])
+
+
+def test_the_time_limit_is_for_all_moves(capsys):
+    assert solve(capsys, "connect4", "9x7", "--all-moves", "--time-limit", "0.02")[0] == 3

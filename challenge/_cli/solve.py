@@ -9,12 +9,14 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
 from functools import partial
+from mmap import mmap
 from typing import Any
 
 from challenge._cli._options import add_game, board_size, byte_count
 from challenge._core.board import BaseBoard
 from challenge._core.boundary import check_seconds
 from challenge._core.game import Game
+from challenge._core.pages import new_storage
 from challenge._core.types import MEGABYTE, AnyMove, Solution, SolveProgress
 from challenge._games import GAMES
 from challenge.records._positions import load_positions
@@ -95,12 +97,12 @@ def _solve_each_move(
     return Solution(scores[best], best, nodes, (best, *replies[best].line)), scores
 
 
-def _storage(size: int) -> bytearray:
+def _storage(size: int) -> mmap:
     if size < MEGABYTE:
         raise ValueError(f"--storage must be at least 1M, not {size} bytes")
     try:
-        return bytearray(size)
-    except (MemoryError, OverflowError):
+        return new_storage(size)
+    except (OSError, OverflowError):
         raise ValueError(f"there is not enough memory for a --storage of {size} bytes") from None
 
 

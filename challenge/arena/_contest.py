@@ -75,7 +75,7 @@ class Contest:
     def check_length(self) -> None:
         if len(self.entries) > MAX_ENTRIES:
             raise ValueError(f"a contest has at most {MAX_ENTRIES:,} entries")
-        if len(self.sizes) * len(self.entries) ** 2 > MAX_ENTRIES**2:
+        if len(self.sizes) * len(self.entries) * (len(self.entries) - 1) > MAX_ENTRIES**2:
             raise ValueError(f"a round has at most {MAX_ENTRIES**2:,} games: take fewer sizes")
 
     @property

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import math
 from collections.abc import Iterable
+from contextlib import suppress
 from dataclasses import asdict, dataclass
 from functools import cached_property
 from typing import Any
@@ -96,13 +97,16 @@ class TournamentResult:
             )
         return tuple(sorted(standings, key=lambda standing: -standing.score))
 
-    def tally(self, entry: str, *, against: str | None = None, size: Size | None = None) -> Tally:
+    def tally(
+        self, entry: str, *, against: str | None = None, size: Size | str | None = None
+    ) -> Tally:
         """An entry's totals, or just those against one opponent or on one size."""
         for name in (entry, against):
             if name is not None and name not in self.entries:
                 raise ValueError(f"{name!r} is not among the entries: {', '.join(self.entries)}")
-        if size is not None and not isinstance(size, int):
-            size = GAMES[self.game].new_board(size).size
+        if size is not None:
+            with suppress(ValueError):  # A size that the game does not have has no games.
+                size = GAMES[self.game].entry_size(size)
         return _tally(
             (game, side)
             for game, side in self._seats[entry]

@@ -12,7 +12,7 @@ MAX_MARKS = 4_000_000
 
 # Some writers leave out the first node's semicolon.
 _BARE_START = re.compile(r"^[ \t]*\((?=\s*[A-Za-z]{1,64}\s*\[)", re.MULTILINE)
-_START = re.compile(r"\(\s*;\s*(?:[A-Za-z]+\s*\[|[;(])")
+_START = re.compile(r"\(\s*;\s*(?:[A-Za-z]+\s*\[|[;()])")
 # Old files have names such as AddBlack, in which just the capitals count. These are not such.
 _MISCASED = r"(?<![A-Za-z])(?:[a-z]{1,64}|[A-Z][a-z]|[a-z][A-Z])(?=\s*\[)"
 _VALUE_OR_MISCASED = re.compile(rf"\[[^\\\]]*(?:\\.[^\\\]]*)*\]?|({_MISCASED})", re.DOTALL)

@@ -1,9 +1,11 @@
 import json
+import re
 import shutil
 
 import pytest
 
 from challenge._cli import main
+from challenge._core.sizes import size_text
 from challenge._games import GAMES
 from tests.arena.entries import STARTERS, c_entry
 
@@ -26,8 +28,30 @@ def test_without_a_game_each_is_played_on_its_own_sizes(command):
     status, out, errors = command("tournament random greedy")
     assert (status, errors) == (0, "")
     for game in GAMES.values():
-        assert f"{game.name.capitalize()} on sizes {game.tournament_sizes[0]}" in out
+        assert re.search(f"{game.title} on sizes? {size_text(game.tournament_sizes[0])}", out)
     assert out.count("Won-lost-drawn") == out.count("round robin is complete") == len(GAMES)
+
+
+def test_without_a_game_those_that_do_not_suit_are_left_out(command):
+    status, out, errors = command("tournament random greedy --sizes 20")
+    assert (status, out.count("round robin is complete")) == (0, 3)
+    assert errors.startswith(
+        "challenge: Go is left out: go is played on sizes 2, 3 and so on to 19"
+    )
+    out = command("tournament random", str(STARTERS / "connect4.py"))[1]
+    assert re.findall("(.*) on sizes?", out) == ["Connect Four"]
+
+
+def test_connect_fours_json(command):
+    data = json.loads(
+        command("tournament connect4 random greedy --sizes 7x6,9X7x5,7x6x4 --json")[1]
+    )
+    assert [game["size"] for game in data["games"]] == [[7, 6, 4]] * 2 + [[9, 7, 5]] * 2
+    assert {type(move) for game in data["games"] for move in game["moves"]} == {int}
+    for sizes in ("65x6", "7x0", "7x6x4x2", "7x"):
+        status, _, errors = command(f"tournament connect4 --sizes {sizes}")
+        assert (status, errors.count("\n")) == (2, 1)
+    assert "not 9x7" in command("tournament go --sizes 9x7")[2]
 
 
 def test_json_is_all_that_is_printed(command):

@@ -151,3 +151,39 @@ def test_a_contest_in_format_1_goes_on(tmp_path):
     log.write_text(log.read_text().splitlines()[0])
     result = run(out, rounds=1)
     assert [game.seeds for game in result.games] == [g.seeds for g in arena.load(FORMAT_1).games]
+
+
+@pytest.mark.parametrize("name", ["go", "connect4"])
+def test_the_later_games_in_format_1_open_and_go_on(tmp_path, name):
+    """The fixtures are what users have on disk. They must never be made anew."""
+    out = shutil.copytree(FORMAT_1.with_name(f"format1-{name}"), tmp_path / "out")
+    stored, whole = json.loads((out / "results.json").read_text()), arena.load(out)
+    for old, new in zip(stored["games"], whole.to_json()["games"], strict=True):
+        assert old.items() <= new.items()
+    (out / "games.jsonl").write_text((out / "games.jsonl").read_text().splitlines()[0])
+    result = arena.tournament(name, ["random", "greedy"], sizes=whole.sizes, out=out)
+    assert (result.games[0], result.ending) == (whole.games[0], "complete")
+    assert [one.points for one in arena.rank_contestants([out])] == [20, 10]
+
+
+@pytest.mark.parametrize(
+    ("terms", "cause"),
+    [
+        ({"game": "chess"}, "this release has no game 'chess'"),
+        ({"sizes": [[8, 8]]}, "not written in full"),
+        ({"sizes": [10**9]}, "hex is played on sizes"),
+        ({"sizes": [8] * 10**6}, "at most 1,000,000 games"),
+        ({"entries": [{"name": "a", "spec": "", "digest": ""}] * 1001}, "at most 1,000 entries"),
+    ],
+)
+def test_impossible_terms_in_a_file(terms, cause):
+    data = json.loads((FORMAT_1 / "results.json").read_text())
+    data["contest"] |= terms
+    with pytest.raises(ValueError, match=cause):
+        arena.TournamentResult.from_json(data)
+
+
+def test_deep_nesting_is_refused(tmp_path):
+    (tmp_path / "deep.json").write_text("[" * 10**6)
+    with pytest.raises(ValueError, match="nested too deeply"):
+        arena.load(tmp_path / "deep.json")

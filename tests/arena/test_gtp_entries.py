@@ -1,10 +1,13 @@
+import shlex
 import shutil
+import sys
 
 import pytest
 
 from challenge import PASS, Side, arena
 from challenge.hex import format_move
 from tests.arena.entries import gtp_entry, play
+from tests.support import GNUGO, ROOT
 
 needs_grhino = pytest.mark.skipif(
     not (shutil.which("gtp-rhino") or shutil.which("/usr/games/gtp-rhino")), reason="needs grhino"
@@ -90,3 +93,26 @@ def test_a_program_that_is_no_engine_is_reported_before_play(tmp_path, monkeypat
     monkeypatch.setattr("challenge.arena._process.program._SLEEP_GRACE_SECONDS", 0)
     with pytest.raises(arena.EntryError, match="ran out of time"):
         play("gtp:sleep 1000", time_limit=0.1)
+
+
+@pytest.mark.skipif(not GNUGO, reason="needs gnugo")
+def test_gnu_go_gets_komi_and_a_seed_and_may_resign():
+    options = "--mode gtp --level 0 --chinese-rules --capture-all-dead --positional-superko"
+    gnugo = f"gnu=gtp:gnugo {options} --seed {{seed}}"
+    result = arena.tournament("go", [gnugo, "random"], sizes=[7])
+    assert (result.tally("gnu").wins, [game.forfeit for game in result.games]) == (2, [None] * 2)
+    # With 60 points against it, Black has lost before it begins.
+    hopeless = arena.play_game("go", f"{gnugo}; komi 60", "engine:nodes=200", size=7)
+    assert (hopeless.resigned, hopeless.forfeit, hopeless.scores[0]) == (True, None, 0)
+
+
+@pytest.mark.parametrize(("name", "size"), [("go", 5), ("connect4", (5, 4, 3))])
+def test_our_own_server_as_an_entry(tmp_path, monkeypatch, name, size):
+    monkeypatch.setenv("PYTHONPATH", str(ROOT))
+    server = f"{shlex.quote(sys.executable)} -m challenge gtp {name} --nodes 20"
+    script = f"tee {shlex.quote(str(tmp_path / 'log'))} | {server}"
+    played = arena.play_game(name, "random", f"gtp:sh -c {shlex.quote(script)}", size=size)
+    assert played.forfeit is None
+    sent = (tmp_path / "log").read_text()
+    start = {"go": "boardsize 5\nclear_board\nkomi 7.5\n", "connect4": "boardsize 5 4 3\n"}
+    assert sent.startswith(start[name])

@@ -109,10 +109,35 @@ def test_an_entrys_warnings_are_not_the_referees(tmp_path, recwarn):
     assert not [each for each in recwarn if "escape" in str(each.message)]
 
 
-def test_the_starters_play_the_same_moves():
-    games = [play(STARTERS / f"starter.{suffix}") for suffix in ("c", "pyx", "py")]
+@pytest.mark.parametrize(
+    ("name", "stem"), [("hex", "starter"), ("go", "go"), ("connect4", "connect4")]
+)
+def test_the_starters_play_the_same_moves(name, stem):
+    games = [
+        arena.play_game(name, STARTERS / f"{stem}.{suffix}", "random", size=8)
+        for suffix in ("c", "pyx", "py")
+    ]
     assert [game.forfeit for game in games] == [None] * 3
     assert games[0].moves == games[1].moves == games[2].moves
+
+
+@needs_32_bits
+def test_a_move_of_one_number_from_32_bits():
+    played = arena.play_game("connect4", "random", f"c32:{STARTERS / 'connect4.c'}")
+    assert (played.forfeit, played.moves[1]) == (None, 3)
+
+
+@pytest.mark.parametrize(
+    ("file", "old", "new", "reason"),
+    [
+        ("connect4.py", "True, moveCol", "True, 0, moveCol", "malformed answer"),
+        ("connect4.py", "True, moveCol", "True, 7", "illegal move: 7"),
+        ("connect4.c", "*moveCol = col;", "return true;", "without setting its move"),
+    ],
+)
+def test_a_wrong_column_forfeits(tmp_path, file, old, new, reason):
+    (tmp_path / file).write_text((STARTERS / file).read_text().replace(old, new))
+    assert reason in arena.play_game("connect4", tmp_path / file, "random").forfeit
 
 
 def test_the_othello_sparring_entry_beats_random():

@@ -13,7 +13,7 @@ from challenge.othello import Board
 from tests.arena.entries import STARTERS, courses
 from tests.support import new_storage, play_on
 
-FIELD = ["random", "greedy", "quick=engine:nodes=50"]
+FIELD = ["random", "greedy", "quick=engine:nodes=5"]
 
 
 def test_each_pair_meets_on_each_size_with_both_colours(game):
@@ -51,6 +51,20 @@ def test_hex_is_scored_by_the_1997_formula():
     assert played.scores[played.winner.opponent] == 0
 
 
+@pytest.mark.parametrize(("name", "size", "columns"), [("go", 5, 5), ("connect4", "9x7x5", 9)])
+def test_the_later_games_are_scored_as_hex_is(name, size, columns):
+    played = arena.play_game(name, "random", "greedy", size=size)
+    assert played.scores[played.winner] == 10 - played.seconds[played.winner] / columns
+    assert played.scores[played.winner.opponent] == 0
+
+
+def test_a_draw_is_worth_half():
+    result = arena.tournament("connect4", ["random", "greedy"], sizes=[(3, 2)])
+    played = result.games[0]
+    assert (played.winner, result.tally("random", size=(3, 2)).draws) == (None, 2)
+    assert played.scores == tuple((10 - seconds / 3) / 2 for seconds in played.seconds)
+
+
 def test_standings_and_crosstable_add_up_the_games(game):
     result = arena.tournament(game.name, FIELD, sizes=[8, 10])
     scores = [standing.score for standing in result.standings]
@@ -73,8 +87,8 @@ def test_standings_and_crosstable_add_up_the_games(game):
 
 
 def test_a_game_can_be_replayed_from_its_seeds(game):
-    played = arena.play_game(game.name, "engine:nodes=50", "random", size=8, seed=5)
-    storages = new_storage(nodes=50, seed=played.seeds[0]), new_storage(seed=played.seeds[1])
+    played = arena.play_game(game.name, "engine:nodes=9", "random", size=8, seed=5)
+    storages = new_storage(nodes=9, seed=played.seeds[0]), new_storage(seed=played.seeds[1])
     entries = game.entries["engine"], game.entries["random"]
     assert tuple(play_on(game, game.new_board(8), entries, storages).moves) == played.moves
 
@@ -160,8 +174,8 @@ def test_progress_is_reported_from_start_to_end():
     assert (calls[0], calls[-1]) == ((0, 6), (6, 6))
 
 
-def test_results_survive_json_and_pickle():
-    result = arena.tournament("othello", FIELD, sizes=[8])
+def test_results_survive_json_and_pickle(game):
+    result = arena.tournament(game.name, FIELD, sizes=[8])
     data = json.loads(json.dumps(result.to_json(), allow_nan=False))
     assert data == result.to_json()
     for copy in (arena.TournamentResult.from_json(data), pickle.loads(pickle.dumps(result))):

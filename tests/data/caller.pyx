@@ -2,7 +2,7 @@
 
 from challenge.prototypes cimport (
     ERROR_BOARD_SIZE, ERROR_DAMAGED_STORAGE, ERROR_NEWER_FORMAT, ERROR_OTHER_GAME,
-    ERROR_SHORT_STORAGE, ILLEGAL_MOVE, Boolean, ConnectFour, Go, Hex, Othello,
+    ERROR_SHORT_STORAGE, ILLEGAL_MOVE, Boolean, ConnectFour, Go, Hex, Othello, RouterRules, Rule,
 )
 
 CODES = [ILLEGAL_MOVE, ERROR_BOARD_SIZE, ERROR_SHORT_STORAGE, ERROR_OTHER_GAME,
@@ -47,3 +47,18 @@ def connect4(
     with nogil:
         legal = ConnectFour(cols, rows, connect, col, &col, start, storage_size, new, first)
     return <bint>legal, col
+
+
+def router(allowed, long bits, long max_rules, storage):
+    cdef long values[8]
+    cdef Rule rules[8]
+    cdef void *start = address(storage)
+    cdef long count = len(allowed), size = len(storage or ())
+    assert count <= 8 and max_rules <= 8
+    for index in range(count):
+        values[index] = allowed[index]
+    with nogil:
+        count = RouterRules(values, count, bits, rules, max_rules, start, size)
+    if count < 0:
+        return count
+    return [(rules[index].mask, rules[index].value, rules[index].allow) for index in range(count)]

@@ -1,4 +1,3 @@
-import shutil
 import subprocess
 
 import pytest
@@ -6,8 +5,8 @@ import pytest
 import challenge
 from challenge import Side, go
 from tests.gtp.support import Controller
+from tests.support import GNUGO
 
-GNUGO = shutil.which("gnugo") or shutil.which("gnugo", path="/usr/games")
 KO = "B2 C2 A1 D1 C1 B1"
 
 
@@ -25,7 +24,7 @@ def test_komi_may_change_at_any_time_and_lasts():
     ask = Controller("go", 9)
     ask("play w D4")
     ask.play("E5 E6")
-    assert (ask("komi 0.5"), ask.board.komi, len(ask.board.moves)) == ("=", 0.5, 2)
+    assert (ask("komi 0.5"), ask.board.komi, len(ask.board.moves)) == ("=", 0.5, 3)
     assert [ask("undo") for _ in range(3)] == ["="] * 3
     assert ask.board == go.Board(9, 0.5)
     assert (ask("boardsize 5"), ask("clear_board"), ask("get_komi")) == ("=", "=", "= 0.5")

@@ -41,7 +41,7 @@ def test_a_typo_asks_again(play, name):
 
 def test_a_whole_game(play, game):
     everywhere = [*(name_of(game, move, 4) for move in moves_near(game, range(4))), "pass"] * 20
-    out = play(f"{game.name} --size 4 --side white --level 1 --save game.sgf", *everywhere)
+    out = play(f"{game.name} --size 4 --side second --level 1 --save game.sgf", *everywhere)
     assert saved().is_over()
     assert str(saved()) in out
     assert ("You win!" in out) == (saved().winner() == Side.SECOND)

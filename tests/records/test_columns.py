@@ -49,7 +49,7 @@ def test_pons_test_sets():
         ("4444444", r"move 7 \(4\) is illegal"),
         ("12121212", r"move 8 \(2\) is illegal: the game is over"),
         ("44\n44o3", "line 2: '44o3' is not a list of columns"),
-        ("44o3\n44", "44o3"),
+        ("44o3\n44", "o3"),
         ("44 -3 5", "a sign among its columns"),
         ("7x2000 4", "rows must be from 1 to 1024"),
         ("(;GM[connect4]CN[x])", "not a number to connect"),

@@ -1,5 +1,4 @@
 import json
-import shutil
 import subprocess
 
 import pytest
@@ -8,9 +7,8 @@ import challenge
 from challenge import PASS, IllegalMoveError, Side, go
 from challenge._cli import main
 from challenge.records._files import RecordFile
-from tests.support import SHARED, random_position, shared_file
+from tests.support import GNUGO, SHARED, random_position, shared_file
 
-GNUGO = shutil.which("gnugo") or shutil.which("gnugo", path="/usr/games")
 UNCLEAR = "gogui_verbose-property-names.sgf"
 
 

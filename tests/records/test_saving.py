@@ -80,6 +80,21 @@ def test_a_hex_file_of_the_first_release_opens():
     assert story(board) == (hex.Board.from_cells(30, [], cells("a3"), Side.FIRST), cells("ad30 i9"))
 
 
+def test_go_and_connect_four_files_of_their_first_release_open():
+    (board,) = challenge.load(DATA / "go.sgf")
+    assert (board.root(), len(board.moves)) == (challenge.go.Board.with_handicap(9, 2), 11)
+    assert (board[3, 4], board.moves[-2]) == (Side.SECOND, challenge.PASS)
+    boards = challenge.load(DATA / "connect4.sgf") + challenge.load(DATA / "connect4.txt")
+    assert [(each.size, each.moves) for each in boards] == [
+        ((9, 7, 5), [4, 4, 8, 0]),
+        ((7, 6, 4), [3, 3, 4, 2]),
+        ((9, 7, 5), [4, 4, 8, 0]),
+        ((12, 6, 4), [9, 3, 11]),
+    ]
+    for each in (board, *boards):
+        each.push(each.legal_moves()[0])
+
+
 def test_a_failure_leaves_the_old_file(tmp_path, monkeypatch):
     path = tmp_path / "game.ggf"
     path.write_text("old")

@@ -7,6 +7,7 @@ import re
 from challenge import PASS, Side
 from challenge.arena import TournamentResult, tournament
 from tests.report.support import edited, played
+from tests.support import name_of, size_of
 
 NASTY = "</script><img src=x onerror=alert(1)> &amp; \"'$title <!--<script>\u2028é"
 
@@ -63,12 +64,12 @@ def test_replay_by_keyboard(open_report, game):
         ("ArrowLeft", end - 1),
         ("Home", 0),
         ("ArrowRight", 1),
-        ("Shift+ArrowRight", 11),
+        ("Shift+ArrowRight", min(11, end)),
         ("End", end),
     ]:
         page.keyboard.press(key)
         assert drawn(page, game.name) == after(game, first, count)
-    assert game.format_move(first.moves[-1]) in page.text_content("#position")
+    assert name_of(game, first.moves[-1], 8)[:4] in page.text_content("#position")
     for other in result.games[1:4]:
         page.keyboard.press("n")
         wait_for_game(page, other.number)
@@ -92,9 +93,11 @@ def test_a_pass_and_a_link_to_it(open_report):
 
 
 def test_the_largest_board_is_legible(open_report, game):
-    result = tournament(game.name, ["ann=random", "ben=random"], sizes=[64], jobs=1)
-    page = open_report(result, "#game=1&move=2000")
-    assert drawn(page, game.name) == after(game, result.games[0], 2000)
+    size = (64, 64, 12) if game.name == "connect4" else size_of(game, 64)
+    result = tournament(game.name, ["ann=random", "ben=random"], sizes=[size], jobs=1)
+    count = min(2000, len(result.games[0].moves) * 2 // 3)
+    page = open_report(result, f"#game=1&move={count}")
+    assert drawn(page, game.name) == after(game, result.games[0], count)
     board, last = (page.locator(name) for name in ("#board", "#board .last"))
     assert board.bounding_box()["height"] <= 800
     assert last.evaluate("node => node.getBoundingClientRect().width") >= 9
@@ -103,7 +106,9 @@ def test_the_largest_board_is_legible(open_report, game):
     assert box["width"] >= 29
     assert frame["y"] < box["y"] + box["height"] / 2 < frame["y"] + frame["height"]
     page.mouse.move(box["x"] + box["width"] / 2, box["y"] + box["height"] / 2)
-    assert page.get_attribute("#frame", "title") == game.format_move(result.games[0].moves[1999])
+    assert page.get_attribute("#frame", "title") == name_of(
+        game, result.games[0].moves[count - 1], size
+    )
 
 
 def test_names_and_reasons_stay_text(open_report):

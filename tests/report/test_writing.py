@@ -10,17 +10,21 @@ from challenge._cli import main
 from challenge.arena import tournament, write_report
 from challenge.arena._report_replay import pack_moves, pack_start
 from tests.report.support import edited, played
-from tests.support import random_position
+from tests.support import random_position, size_of
 
 
 @pytest.mark.parametrize("size", [4, 8, 20])
 def test_the_changes_give_every_position(game, size):
-    moves = random_position(game.new_board(size), 999, size).moves
+    start = game.new_board(size_of(game, size))
+    size, moves = start.shape[1], random_position(start.copy(), 999, size).moves
     packed = json.loads(zlib.decompress(base64.b64decode(pack_moves(game.new_board(size), moves))))
     board = game.new_board(size)
     owners = {cell: side for side in Side for cell in pack_start(board)[side]}
     for move, distances in zip(moves, packed, strict=True):
         owners |= dict.fromkeys(accumulate(distances), board.turn)
+        if game.customs.captures:
+            for cell in list(accumulate(distances))[1:]:
+                del owners[cell]
         board.push(move)
         assert owners == {r * size + c: side for side in Side for r, c in board.cells(side)}
 

@@ -1,0 +1,37 @@
+"""Inputs that are nearly right, which get further into a reader than noise does."""
+
+from hypothesis import settings
+from hypothesis import strategies as st
+
+at_length = settings(settings.get_profile("fuzz"))
+
+_PIECES = [
+    *b'( ) ; [ ] \\ : , # { } " - + . x 0 1 9 19 64 -1 1e999 NaN null true [] {} tt pass'.split(),
+    *b"AB[aa:ss] AW[ AE[ PL[W] HA[9] KM[ SZ[ GM[1] GM[2] GM[11] GM[connect4] CN[ ;B[] ;W[".split(),
+    *b"CA[utf-16] CA[idna] CA[hex] swap resign BO[ TY[ 7x6x4 8x8 1024x1".split(),
+    *(b" ", b"\n", b"\r", b"\0", b"\xff\xfe", b"\xef\xbb\xbf", b"\x83\\", b"9" * 5000),
+    *(each.encode() for each in ("٣", "²", "İ", "K", "×", "\u2028", "\x85")),
+]
+
+
+def _mutate(data, others, rng):
+    for _ in range(rng.choice([1, 1, 2, 3, 8])):
+        start = rng.randint(0, len(data))
+        end = start + rng.choice([0, 0, 1, 1, 2, 5, 40])
+        other = rng.choice(others)
+        borrowed = other[rng.randint(0, len(other)) :][: rng.choice([3, 12, 60])]
+        repeated = data[start:end] * rng.choice([0, 2, 50])
+        new = rng.choice(
+            [rng.choice(_PIECES), rng.choice(_PIECES), rng.randbytes(1), borrowed, repeated]
+        )
+        data = data[:start] + new + data[end:]
+    return data
+
+
+def mutants(samples):
+    """Lists of changed samples. A case is so quick that hypothesis would take most of the time."""
+
+    def batch(rng):
+        return [_mutate(rng.choice(samples), samples, rng) for _ in range(10)]
+
+    return st.randoms(use_true_random=True).map(batch)

@@ -1,0 +1,102 @@
+"""No argument and no content of the storage makes an entry crash, hang or write outside it."""
+
+import random
+from contextlib import suppress
+
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from bench.fuzz.mutation import at_length
+from challenge import MEGABYTE, Side, StorageError, configure
+from challenge._core.boundary import frame_map, rewrite_moves
+from challenge._core.sizes import size_numbers
+from tests.support import ask, effort, play_on, size_of
+
+pytestmark = pytest.mark.match
+
+CACHE = next(offset for offset, _, name in frame_map() if name == "snapshot")
+GUARD = 256
+NOISE = random.Random(0).randbytes(MEGABYTE)
+EDGES = [-(2**63), -2, -1, 0, 1, 2, 7, 8, 19, 20, 63, 64, 65, 255, 4096, 2**31, 2**32 + 8, 2**70]
+HOSTILE = [*EDGES, None, 1.5, "8", b"", [], MEGABYTE - 1, MEGABYTE + 1]
+
+
+class Match:
+    """A game in progress, in storages that lie at any address between guards."""
+
+    def __init__(self, game, rng):
+        self.start = GUARD + rng.randrange(8)
+        self.buffers = [bytearray(self.start + MEGABYTE + GUARD) for _ in Side]
+        self.storages = [memoryview(buffer)[self.start : -GUARD] for buffer in self.buffers]
+        for storage in self.storages:
+            configure(storage, nodes=effort(game, rng.choice([10, 300])), seed=rng.getrandbits(8))
+        self.board = game.new_board(size_of(game, rng.choice([8, 8, 8, 10, 12, 64])))
+        self.entries = [game.entries["engine"]] * 2
+        play_on(game, self.board, [game.entries["random"]] * 2, self.storages, rng.randrange(60))
+        play_on(game, self.board, self.entries, self.storages, 2)
+
+    def check_guards(self):
+        for buffer in self.buffers:
+            assert not any(buffer[: self.start] + buffer[-GUARD:])
+
+
+def damage(storage, start, rng):
+    """Mostly near the start, where the counts and the indices lie."""
+    for _ in range(rng.choice([1, 4, 300])):
+        place = start + int((MEGABYTE - start - 1) * rng.random() ** rng.choice([1, 4, 12]))
+        length = min(rng.choice([1, 1, 2, 8, 2000]), MEGABYTE - place)
+        source = rng.choice([NOISE, storage])
+        moved = bytes(source[rng.randrange(start, place + 1) :][:length])
+        storage[place : place + length] = rng.choice([moved, bytes(length), b"\xff" * length])
+
+
+@at_length
+@given(rng=st.randoms(use_true_random=True))
+def test_hostile_arguments(game, rng):
+    match = Match(game, rng)
+    storage = match.storages[match.board.turn]
+    for _ in range(20):
+        arguments = list(ask(game, lambda *given: given, match.board, storage))
+        for _ in range(rng.randint(1, 3)):
+            arguments[rng.randrange(len(arguments))] = rng.choice(HOSTILE)
+        before, legal = bytes(storage[:CACHE]), False
+        with suppress(ValueError, TypeError):
+            legal = rng.choice(list(game.entries.values()))(*arguments)[0]
+        assert legal or storage[:CACHE] == before
+    match.check_guards()
+
+
+@at_length
+@given(rng=st.randoms(use_true_random=True))
+def test_a_damaged_cache_gives_legal_moves(game, rng):
+    match = Match(game, rng)
+    for _ in range(4):
+        damage(match.storages[match.board.turn], CACHE, rng)
+        play_on(game, match.board, match.entries, match.storages, plies=1)
+    if not match.board.is_over():
+        storage = match.storages[0]
+        for search in [game.best_move] * 2:
+            assert search(match.board, nodes=20, storage=storage) in match.board.legal_moves()
+            damage(storage, CACHE, rng)
+        for _ in range(2 * bool(game.solve)):
+            with suppress(TimeoutError, ValueError):
+                game.solve(match.board, seconds=0.0005, storage=storage)
+            damage(storage, CACHE, rng)
+    match.check_guards()
+
+
+@at_length
+@given(rng=st.randoms(use_true_random=True))
+def test_a_forged_record_is_played_or_refused(game, rng):
+    """Its checksum is right, so only the rules can find it out."""
+    match = Match(game, rng)
+    storage, moves = match.storages[match.board.turn], match.board.moves[:-1]
+    places = [*EDGES, *range(size_numbers(match.board.size)[0])]
+    forged = [game.move_from(rng.choices(places, k=2)), game.no_move, *moves[:2]]
+    start = rng.randint(0, len(moves))
+    moves[start : start + rng.randrange(3)] = rng.choices(forged, k=rng.choice([1, 2, 3, 8000]))
+    rewrite_moves(storage, tuple(moves))
+    with suppress(StorageError):
+        ask(game, game.entries["engine"], match.board, storage)
+    match.check_guards()
