@@ -5,12 +5,15 @@ from hypothesis import strategies as st
 
 at_length = settings(settings.get_profile("fuzz"))
 
+_WORDS = r"""
+    ( ) ; [ ] \ : , # { } " - + . x 0 1 9 19 64 -1 1e999 NaN null true [] {} tt pass swap resign
+    AB[aa:ss] AW[ AE[ PL[W] HA[9] KM[ SZ[ GM[1] GM[2] GM[11] GM[connect4] CN[ ;B[] ;W[ BO[ TY[
+    CA[utf-16] CA[idna] CA[hex] 7x6x4 8x8 1024x1 ٣ ² İ ×
+"""
 _PIECES = [
-    *b'( ) ; [ ] \\ : , # { } " - + . x 0 1 9 19 64 -1 1e999 NaN null true [] {} tt pass'.split(),
-    *b"AB[aa:ss] AW[ AE[ PL[W] HA[9] KM[ SZ[ GM[1] GM[2] GM[11] GM[connect4] CN[ ;B[] ;W[".split(),
-    *b"CA[utf-16] CA[idna] CA[hex] swap resign BO[ TY[ 7x6x4 8x8 1024x1".split(),
+    *_WORDS.encode().split(),
     *(b" ", b"\n", b"\r", b"\0", b"\xff\xfe", b"\xef\xbb\xbf", b"\x83\\", b"9" * 5000),
-    *(each.encode() for each in ("٣", "²", "İ", "K", "×", "\u2028", "\x85")),
+    *("\u2028".encode(), "\x85".encode(), "\N{KELVIN SIGN}".encode(), "\u017f".encode()),
 ]
 
 

@@ -11,36 +11,9 @@ from tests.gtp.support import Controller
 
 pytestmark = pytest.mark.match
 
-WORDS = [
-    *[
-        "b",
-        "w",
-        "0",
-        "1",
-        "2",
-        "3",
-        "4",
-        "5",
-        "19",
-        "64",
-        "-1",
-        "7.5",
-        "1e9",
-        "nan",
-        "99999999999",
-        "a0",
-        "a1",
-        "b1",
-        "b2",
-        "c3",
-        "i1",
-        "z99",
-        "pass",
-        "resign",
-    ],
-    *["swap", "swap-sides", "byoyomi", "canadian", "dead", "seki", "é", "٣", "\x00", "#", "�"],
-    "9" * 5000,
-]
+_NUMBERS = f"0 1 2 3 4 5 19 64 -1 7.5 1e9 nan 99999999999 ٣ {'9' * 5000}"
+_NAMES = "b w a0 a1 b1 b2 c3 i1 z99 pass resign swap swap-sides byoyomi canadian dead seki"
+WORDS = [*_NUMBERS.split(), *_NAMES.split(), "é", "\x00", "#", "\udcff"]
 
 
 @at_length

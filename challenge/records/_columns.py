@@ -54,16 +54,18 @@ def parse_line(line: str, size: Size | None, *, may_have_score: bool = False) ->
         raise ValueError(f"{excerpt(line)!r} is not a list of columns such as 4453")
     board = GAME.new_board(parse_size(match["size"]) if match["size"] else size)
     moves = re.sub("[\"']", "", match["moves"]).strip().rstrip(",; \t")
-    is_wide = board.shape[1] > 9
+    shape = board.shape
+    is_wide = shape[1] > 9
     scored = _SCORED.fullmatch(" ".join(moves.split())) if may_have_score else None
     if scored and ("," in (scored[2] or "") if is_wide else _is_score(scored)):
         moves = scored[1] or scored[2]
     if "-" in moves or "+" in moves:
         raise ValueError(f"{excerpt(line)!r} has a sign among its columns")
-    check_length(len(moves) // 8, board)
-    names = re.findall("[0-9]+" if is_wide else "[0-9]", moves)
+    names = re.finditer("[0-9]+" if is_wide else "[0-9]", moves)
     record = Record(GAME, board.size, GAME.notation.parse_move)
-    record.steps += map(shared_play, names)
+    for name in names:
+        record.steps.append(shared_play(name[0]))
+        check_length(len(record.steps), shape)
     return record
 
 

@@ -2,19 +2,22 @@
 
 from __future__ import annotations
 
-import itertools
+import math
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
 
 from challenge._core.board import BaseBoard
+from challenge._core.sizes import size_numbers
 from challenge._games import GAMES
 from challenge.records import _columns, _ggf, _sgf, _sgf_syntax, _transcript
-from challenge.records._record import Header, Record, game_of
+from challenge.records._record import Header, Record, SetUp, game_of
 from challenge.records._text import StrPath, decode, read_bytes, source_name, write_text
 
 MAX_GAMES = 500_000
+MAX_BOARD_CELLS = 250_000_000
+MAX_SET_UP_CELLS = 10_000_000
 
 Reader = Callable[[str], Iterator[Record]]
 
@@ -86,11 +89,9 @@ class RecordFile:
         text = read_record_text(path) if text is None else text
         with errors_from(self.name):
             records = (reader or tree_reader(text) or _line_reader(text))(text)
-            self.records = list(itertools.islice(records, MAX_GAMES + 1))
+            self.records = list(_within_limits(records))
             if not self.records:
                 raise ValueError("there is no game in it")
-            if len(self.records) > MAX_GAMES:
-                raise ValueError(f"it has over {MAX_GAMES:,} games; split it first")
 
     def replay(self, index: int, moves: int | None = None) -> BaseBoard:
         record, place = self.records[index], self.name
@@ -98,6 +99,23 @@ class RecordFile:
             place += f": game {index + 1}" + (f" (line {record.line})" if record.line else "")
         with errors_from(place):
             return record.replay(moves)
+
+
+def _within_limits(records: Iterable[Record]) -> Iterator[Record]:
+    """A few letters can stand for a large board, so a file's length alone bounds too little."""
+    board_cells = set_up_cells = 0
+    for games, record in enumerate(records, 1):
+        numbers = size_numbers(record.size)
+        board_cells += math.prod((numbers * 2)[:2])
+        set_up_cells += sum(len(step.cells) for step in record.steps if isinstance(step, SetUp))
+        for count, limit, what in (
+            (games, MAX_GAMES, "games"),
+            (board_cells, MAX_BOARD_CELLS, "cells on all its boards"),
+            (set_up_cells, MAX_SET_UP_CELLS, "cells in all its set-ups"),
+        ):
+            if count > limit:
+                raise ValueError(f"it has over {limit:,} {what}; split it first")
+        yield record
 
 
 def read_record_text(path: StrPath) -> str:

@@ -15,7 +15,16 @@ from challenge._core.notation import format_move
 from challenge._core.types import PASS, Side
 from challenge._games import GAMES
 from challenge.othello import Board
-from challenge.records._record import Header, Play, Record, SetUp, excerpt, lead, printable
+from challenge.records._record import (
+    Header,
+    Play,
+    Record,
+    SetUp,
+    check_length,
+    excerpt,
+    lead,
+    printable,
+)
 from challenge.records._transcript import parse_move
 
 _PROPERTY = re.compile(r"\s*([A-Z]+)\[([^\]]*)\]")
@@ -38,6 +47,7 @@ def read(text: str) -> Iterator[Record]:
         while match := _PROPERTY.match(text, position):
             properties.append((match[1], match[2].strip()))
             position = match.end()
+            check_length(len(properties) // 2)
         try:
             if not _END.match(text, position):
                 raise ValueError("the GGF game is cut short or damaged: it does not end with ;)")

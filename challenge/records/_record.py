@@ -89,7 +89,7 @@ class Record:
     def replay(self, moves: int | None = None) -> BaseBoard:
         """The board after this many written moves, or after all."""
         board = self.game.new_board(self.size, **self.options)
-        check_length(len(self.steps), board)
+        check_length(len(self.steps), board.shape)
         number = 0
         for step in self.steps:
             if isinstance(step, SetUp):
@@ -127,10 +127,12 @@ class Record:
         return board
 
 
-def check_length(steps: int, board: BaseBoard) -> None:
-    rows, cols = board.shape
-    if steps > (most := MAX_STEPS + 2 * rows * cols):
-        raise ValueError(f"a game on this board can have at most {most:,} moves and set-ups")
+def check_length(steps: int, shape: tuple[int, int] = (64, 64)) -> None:
+    """A reader that does not yet know the shape checks against the largest square board's."""
+    if steps > MAX_STEPS + 2 * shape[0] * shape[1]:
+        raise ValueError(
+            f"a game has at most {MAX_STEPS:,} moves and set-ups, and two more for each cell"
+        )
 
 
 def skip_forced_pass(board: BaseBoard) -> None:
@@ -139,10 +141,10 @@ def skip_forced_pass(board: BaseBoard) -> None:
 
 
 def set_up(board: BaseBoard, step: SetUp) -> BaseBoard:
-    cells = {cell: side for side in Side for cell in board.cells(side)}
     # A new board has no moves, so keep the old one when it will do.
-    if step.turn == board.turn and all(cells.get(at) == new for at, new in step.cells.items()):
+    if step.turn == board.turn and all(board[at] == new for at, new in step.cells.items()):
         return board
+    cells = {cell: side for side in Side for cell in board.cells(side)}
     owners = (cells | dict(step.cells)).items()
     first, second = ([cell for cell, owner in owners if owner == side] for side in Side)
     options = game_of(board).options_of(board)

@@ -32,6 +32,7 @@ from challenge.records._sgf_syntax import Node, main_lines
 
 _ENDINGS = {"resign": "R", "forfeit": "F"}
 _COLOURS = {"b": Side.FIRST, "1": Side.FIRST, "w": Side.SECOND, "2": Side.SECOND}
+_SET_UP_TAGS = {"AE": None, "AB": Side.FIRST, "AW": Side.SECOND}
 _THIRD_NUMBER = "CN"
 """Our own property for the part of a size that SZ cannot hold: how many to connect."""
 _FOX_KOMIS = (275, 325, 375, 550, 650, 700, 750)
@@ -109,12 +110,15 @@ def _add_steps(record: Record, nodes: list[Node], colours: str) -> str:
     changes: dict[Move, Side | None] = {}
     turn: Side | None = None
     moved = False
+    shape, set_ups = usual.shape, 0
     for node in nodes:
-        check_length(len(record.steps), usual)
+        # A rectangle is a few letters and much work, so it counts as a step of its own.
+        set_ups += sum(":" in value for tag in _SET_UP_TAGS for value in node.get(tag, ()))
+        check_length(len(record.steps) + set_ups, shape)
         if not moved and not changes and "AB" in node and "AW" in node and "AE" not in node:
             # Both colours make a whole position; one alone is a handicap on the usual start.
             changes = {cell: None for side in Side for cell in usual.cells(side)}
-        for tag, owner in (("AE", None), ("AB", Side.FIRST), ("AW", Side.SECOND)):
+        for tag, owner in _SET_UP_TAGS.items():
             if tag in node:
                 changes |= dict.fromkeys(_points(game, tag, node[tag], usual), owner)
         turn = _COLOURS.get(_value(node, "PL")[:1].lower(), turn)

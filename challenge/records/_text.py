@@ -19,7 +19,7 @@ MAX_BYTES = 64 << 20
 MAX_TITLE_LINES = 10
 
 _COMMENT = re.compile("[#%]|//|^;")
-_TITLE = re.compile(r"\W{0,80}[^\W\d]{3}|[-=*_]{3}")
+_TITLE = re.compile(r"\W{0,80}(?:[^\W\d]+\W{1,3})?[^\W\d]{3}|[-=*_]{3}")
 _SAMPLE_BYTES = 1 << 16
 # The punctuation and everyday letters of Korean, Chinese, Japanese and traditional Chinese.
 _COMMON_LETTERS = {

@@ -16,7 +16,15 @@ from challenge._core.types import PASS, Move
 from challenge._games import GAMES
 from challenge.othello import Board
 from challenge.othello._notation import format_obf
-from challenge.records._record import Header, Play, Record, SetUp, excerpt, shared_play
+from challenge.records._record import (
+    Header,
+    Play,
+    Record,
+    SetUp,
+    check_length,
+    excerpt,
+    shared_play,
+)
 
 _PASSES = ("pass", "pa", "ps", "--")
 _OPENINGS = ("d3", "c4", "f5", "e6")
@@ -115,6 +123,7 @@ def _parse_line(number: int, text: str) -> _Line:
             )
         if token[1]:
             moves.append(shared_play(token[1].lower()))
+            check_length(len(moves))
         position = token.end()
     opens = bool(moves) and moves[0].text in _OPENINGS and not _LATER_MOVE.match(text)
     return _Line(number, start, moves, can_open=opens or start is not None)

@@ -21,7 +21,7 @@ GAME = Board.from_moves("4453")
         "4,4,5,3 -1",
         "7x6 4453",
         "7 X 6 x 4: 4453 2",
-        "Monday's games\nmoves score\n\n# one\n  4453 2  # the usual\n",
+        "My games\nmoves score\n\n# one\n  4453 2  # the usual\n",
         "(;GM[connect4];B[4];W[4];B[5];W[3])",
     ],
 )
