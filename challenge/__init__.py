@@ -6,6 +6,7 @@ from pathlib import Path as _Path
 from challenge._core.dispatch import KERNEL
 
 # isort: split
+from challenge import accordion as accordion
 from challenge import connect4 as connect4
 from challenge import go as go
 from challenge import hex as hex

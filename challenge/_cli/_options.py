@@ -3,7 +3,9 @@
 import argparse
 import re
 from collections.abc import Collection
+from mmap import mmap
 
+from challenge._core.pages import new_storage
 from challenge._core.sizes import parse_size
 from challenge._core.types import MEGABYTE, Size
 from challenge._games import GAMES
@@ -29,3 +31,12 @@ def add_game(parser: argparse.ArgumentParser, names: Collection[str] = GAMES) ->
     parser.add_argument(
         "game", type=str.lower, choices=names, metavar="GAME", help=", ".join(names)
     )
+
+
+def search_storage(size: int) -> mmap:
+    if size < MEGABYTE:
+        raise ValueError(f"--storage must be at least 1M, not {size} bytes")
+    try:
+        return new_storage(size)
+    except (OSError, OverflowError):
+        raise ValueError(f"there is not enough memory for a --storage of {size} bytes") from None

@@ -10,8 +10,7 @@ import textwrap
 from typing import Any, NamedTuple
 
 from challenge import accordion
-from challenge._cli._options import byte_count
-from challenge._cli.solve import _storage
+from challenge._cli._options import byte_count, search_storage
 from challenge._core.types import MEGABYTE
 from challenge.accordion._notation import (
     format_tableau,
@@ -122,7 +121,7 @@ def _count(arguments: argparse.Namespace) -> int:
 
 
 def _options(arguments: argparse.Namespace) -> dict[str, Any]:
-    storage = None if arguments.storage is None else _storage(arguments.storage)
+    storage = None if arguments.storage is None else search_storage(arguments.storage)
     return {"usual": arguments.usual, "seconds": arguments.time_limit, "storage": storage}
 
 

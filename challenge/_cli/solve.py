@@ -9,15 +9,13 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
 from functools import partial
-from mmap import mmap
 from typing import Any
 
-from challenge._cli._options import add_game, board_size, byte_count
+from challenge._cli._options import add_game, board_size, byte_count, search_storage
 from challenge._core.board import BaseBoard
 from challenge._core.boundary import check_seconds
 from challenge._core.game import Game
-from challenge._core.pages import new_storage
-from challenge._core.types import MEGABYTE, AnyMove, Solution, SolveProgress
+from challenge._core.types import AnyMove, Solution, SolveProgress
 from challenge._games import GAMES
 from challenge.records._positions import load_positions
 
@@ -55,7 +53,7 @@ def run(arguments: argparse.Namespace) -> int:
     game = GAMES[arguments.game]
     assert game.solve
     check_seconds(arguments.time_limit)
-    options = {"seconds": arguments.time_limit, "storage": _storage(arguments.storage)}
+    options = {"seconds": arguments.time_limit, "storage": search_storage(arguments.storage)}
     if arguments.empties_to_winner:
         if game.name != "othello":
             raise ValueError("--empties-to-winner is only for Othello")
@@ -95,15 +93,6 @@ def _solve_each_move(
     scores = {move: -reply.score for move, reply in replies.items()}
     best, nodes = max(scores, key=scores.__getitem__), sum(each.nodes for each in replies.values())
     return Solution(scores[best], best, nodes, (best, *replies[best].line)), scores
-
-
-def _storage(size: int) -> mmap:
-    if size < MEGABYTE:
-        raise ValueError(f"--storage must be at least 1M, not {size} bytes")
-    try:
-        return new_storage(size)
-    except (OSError, OverflowError):
-        raise ValueError(f"there is not enough memory for a --storage of {size} bytes") from None
 
 
 @contextmanager
