@@ -24,7 +24,7 @@ def test_review(benchmark, cards, method):
             started = time.process_time()
             verdict = check(deck, tableau, method=method, seconds=LIMIT)
             assert verdict.legal is not False
-            decided = verdict.winning is not None
+            decided = verdict.fewest is not None
             costs.append((verdict.probes, time.process_time() - started, decided))
 
     benchmark.pedantic(run)

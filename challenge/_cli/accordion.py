@@ -148,7 +148,8 @@ def _parse(text: str, needs_tableau: bool) -> _Input:
         raise ValueError("empty; the first line must be a deck, such as: ac ad 2c")
     (where, first), *rest = lines
     deck = parse_deck(first, where)
-    piles, moves = [], []
+    piles = []
+    moves: list[str] = []
     for where, line in rest:
         if line.lower().startswith(_MOVES) or ">" in line:
             moves += map(str, parse_moves(line.lower().removeprefix(_MOVES), where))

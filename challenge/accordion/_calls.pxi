@@ -76,7 +76,7 @@ cdef class Searches:
         self.watcher.reraise()
         return bytes_of(&solver.best), solver.bound
 
-    def prove(self, list piles not None, seconds, nodes):
+    def prove(self, list piles not None, seconds, nodes, bint best_first=True):
         """A line to the tableau. None if there is none, or if the search stopped."""
         cdef Tableau target = self.tableau_of(piles)
         cdef const Network *network = <const Network *>accordion_network_weights
@@ -88,7 +88,9 @@ cdef class Searches:
             if piles != sorted(piles):
                 return None
             with nogil:
-                result = prove_tableau(&prover, &self.deck, &target, network, room, &self.budget)
+                result = prove_tableau(
+                    &prover, &self.deck, &target, network, room, &self.budget, best_first
+                )
         self.watcher.reraise()
         return bytes_of(&prover.line) if result == LEGAL else None
 

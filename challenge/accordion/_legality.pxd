@@ -169,7 +169,7 @@ cdef inline Legality search_depth_first(Prover *prover, const Tableau *tableau) 
 
 cdef inline Legality prove_tableau(
     Prover *prover, const Deck *deck, const Tableau *target, const Network *network,
-    Workspace room, Budget *budget,
+    Workspace room, Budget *budget, bint best_first,
 ) noexcept nogil:
     """The target must hold each card once, with its bottom cards in the order of the deck."""
     cdef Legality result
@@ -177,10 +177,11 @@ cdef inline Legality prove_tableau(
     tableau_deal(&prover.dealt, deck.size)
     if prover_score(prover, target) == INT_MAX:
         return ILLEGAL
-    frontier_start(&prover.frontier, room)
-    frontier_add(&prover.frontier, target, 0, 0, 0, 0)
-    result = search_best_first(prover)
-    if result != UNDECIDED or budget.stopped:
-        return result
+    if best_first:
+        frontier_start(&prover.frontier, room)
+        frontier_add(&prover.frontier, target, 0, 0, 0, 0)
+        result = search_best_first(prover)
+        if result != UNDECIDED or budget.stopped:
+            return result
     table_start(&prover.table, room, 0)
     return search_depth_first(prover, target)

@@ -108,7 +108,7 @@ def parse_piles(deck: Sequence[str], texts: Iterable[tuple[str, Cards]]) -> list
 def parse_tableau(deck: Sequence[str], tableau: str | Iterable[Cards]) -> list[Pile]:
     """A list of piles, or one string with a pile on each line."""
     if isinstance(tableau, str):
-        tableau = filter(str.strip, tableau.splitlines())
+        tableau = [line for line in tableau.splitlines() if line.strip()]
     return parse_piles(deck, ((f"pile {number}", text) for number, text in enumerate(tableau, 1)))
 
 

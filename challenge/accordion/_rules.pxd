@@ -21,7 +21,7 @@ cdef enum:
     CARD = 63                   # the bits of a Tableau's byte that name the card
     BOTTOM = 128
     END = 255
-    UNDEALT = TABLEAU_BYTES - 1 # a spare byte, for the searches that deal as they go
+    UNDEALT = 55                # a spare byte, for the searches that deal as they go
     # Every move takes a card to a lower slot, and there is a deal for each card.
     MAX_LINE = MAX_CARDS * (MAX_CARDS + 1) // 2
 

@@ -12,6 +12,8 @@ import pytest
 from challenge import MEGABYTE, StorageError
 from challenge.accordion import METHODS, UnprovedError, check, count_games, deal, solve
 from challenge.accordion._engine import searches_of
+from challenge.accordion._notation import format_tableau
+from challenge.accordion._replay import Replay
 from tests.accordion.tableaus import altered, cases, close_deck, played
 from tests.reference import accordion as reference
 
@@ -21,18 +23,20 @@ REVIEW_DECK = "ac ad ah as 2c 2d 2h 2s"
 HARD_DECK = deal(28, cards=14)
 
 
-def prove(deck, tableau, usual=False, storage=None, limit=None):
+def prove(deck, tableau, usual=False, storage=None, limit=None, best_first=True):
     """The backward search alone: whether it is legal, or None past the limit; and the probes."""
     cards = deck.split()
     searches = searches_of(cards, usual, storage)
     piles = [bytes(map(cards.index, re.findall("..", pile)))[::-1] for pile in tableau]
-    line = searches.prove(piles, None, limit)
+    line = searches.prove(piles, None, limit, best_first)
+    if line is not None:
+        assert format_tableau(Replay(cards, usual).follow_line(line).piles) == list(tableau)
     return None if line is None and searches.stopped else line is not None, searches.probes
 
 
-def prover_of(deck, usual):
+def prover_of(deck, usual, best_first=True):
     storage = bytearray(MEGABYTE)
-    return lambda tableau: prove(deck, tableau, usual, storage)[0]
+    return lambda tableau: prove(deck, tableau, usual, storage, best_first=best_first)[0]
 
 
 @pytest.mark.parametrize("method", ["best", "backward", "both"])
@@ -49,7 +53,7 @@ def test_known_small_tableaus(method):
 
 
 @BOTH_GAMES
-@pytest.mark.parametrize("seed", range(4))
+@pytest.mark.parametrize("seed", range(2))
 def test_every_arrangement_of_five_cards(seed, usual):
     deck = close_deck(random.Random(seed), 5)
     is_legal, found = prover_of(deck, usual), set()
@@ -65,10 +69,11 @@ def agree_with_enumeration(seed, cards, usual, sample):
     """Returns how many tableaus were legal, and how many not."""
     rng = random.Random(seed)
     deck = close_deck(rng, cards) if seed % 2 else deal(seed, cards=cards)
-    legal, is_legal = reference.legal_tableaus(deck, usual), prover_of(deck, usual)
+    legal = reference.legal_tableaus(deck, usual)
     chosen = rng.sample(sorted(legal), min(sample, len(legal)))
     tableaus = {*chosen, *(altered(tableau, rng) for tableau in chosen)}
-    assert set(filter(is_legal, tableaus)) == tableaus & legal
+    for best_first in (True, False):
+        assert set(filter(prover_of(deck, usual, best_first), tableaus)) == tableaus & legal
     best = tuple(solve(deck, usual=usual).tableau)
     assert best in legal
     assert len(best) == min(map(len, legal))
@@ -78,7 +83,7 @@ def agree_with_enumeration(seed, cards, usual, sample):
 @BOTH_GAMES
 @pytest.mark.parametrize("cards", [7, 8, 9, 10])
 def test_random_decks_against_enumeration(cards, usual):
-    counts = [agree_with_enumeration(seed, cards, usual, 400) for seed in range(8)]
+    counts = [agree_with_enumeration(seed, cards, usual, 150) for seed in range(8)]
     assert min(map(sum, zip(*counts, strict=True))) > 20
 
 

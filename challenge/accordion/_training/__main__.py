@@ -38,7 +38,7 @@ def train(lessons: ModuleType, generations: int, tableaus: int, seed: int, out: 
 def main() -> None:
     name = "python -m challenge.accordion._training"
     parser = argparse.ArgumentParser(prog=name, description=__doc__)
-    parser.add_argument("--generations", type=int, default=16)
+    parser.add_argument("--generations", type=int, default=11)
     parser.add_argument("--tableaus", type=int, default=600, help="in each generation")
     parser.add_argument("--seed", type=int, default=0)
     parser.add_argument("--out", type=Path, default=_FOLDER.parent / "network.weights")
