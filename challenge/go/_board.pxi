@@ -166,12 +166,14 @@ cdef class Rules(History):
     cdef int advance(self, int spot, const Position *after) except -1:
         cdef Position lifted = after[0]
         cdef Position *before = &self.game.position
-        self.make_room(self.game.move_count + 1)
+        cdef tuple saved = self.saved
         position_toggle(&lifted, before.turn, spot)
         if spot == NO_SPOT or lifted.hash != before.hash or before.ko != NO_SPOT or before.passes:
-            self.saved = self.game.move_count, (<char *>before)[:sizeof(Position)], self.saved
+            saved = self.game.move_count, (<char *>before)[:sizeof(Position)], saved
+        self.make_room(self.game.move_count + 1)
         self.played.append(self.move_of[spot_cell(&self.game.grid, spot)])
         game_advance(&self.game, spot, after)
+        self.saved = saved
         return 0
 
     def push(self, move):

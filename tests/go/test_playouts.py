@@ -43,18 +43,18 @@ def exact_odds(board):
 @pytest.mark.parametrize(
     ("diagram", "moves", "komi"),
     [
-        (".XXO. XXXOO .X.O. XX.OO XX.OO", "", 2.5),  # neutral points
         (".XXO.O XXXOOO .XXOO. XXXOOO XX.XOO XXXO.O", "pass", 0.5),  # a ko
-        (".XXO.O XXXOOO .XXOO. XXXOOO XXO.OO X.XO.O", "D2", 0.5),  # one that is just taken
+        (".XXO.O XXXOOO .XX.O. XXXOOO XXO.OO XXXO.O", "D2", 0.5),  # one that is just taken
         (".X.XO. XXXXOO XXXXO. XXXOOO XOO.XO X.X.OO", "", 3.5),  # a race to capture
     ],
 )
 def test_exact_odds(diagram, moves, komi):
     board, games = played(drawn(diagram, komi=komi), moves), 20_000
     chance = exact_odds(board)
+    assert 0.1 < chance < 0.9
     black, white, draws = board.playouts(games, seed=1)
     assert (black + white, draws) == (games, 0)
-    assert abs(black - games * chance) <= 4.5 * math.sqrt(games * chance * (1 - chance)) + 1e-6
+    assert abs(black - games * chance) <= 4.5 * math.sqrt(games * chance * (1 - chance))
 
 
 @pytest.mark.parametrize("size", [9, 19])
