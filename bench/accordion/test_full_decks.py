@@ -78,6 +78,12 @@ class TestCheck:
         chosen = [case for case in known if (len(case[1]) == 1) == (piles == "one")]
         assert False not in measure(benchmark, f"known, {piles}", legality, chosen)
 
+    @pytest.mark.match
+    def test_known_single_piles_by_the_backward_search_alone(self, benchmark):
+        known = [(case["deck"], case["tableau"], "backward") for case in cases("full-deck.jsonl")]
+        chosen = [case for case in known if len(case[1]) == 1]
+        assert False not in measure(benchmark, "known, one, backward", legality, chosen)
+
     def test_random_play(self, benchmark):
         tableaus = [played(seed) for seed in range(200)]
         assert False not in measure(benchmark, "random play", legality, tableaus)
