@@ -266,6 +266,11 @@ def test_move_names_read_back(game):
             parse(text, size_of(game, 8))
 
 
+def test_a_refusal_quotes_only_the_start_of_a_long_name(game):
+    with pytest.raises(ValueError, match=r"^.{,120}$"):
+        game.notation.parse_move("x" * 5000, game.board().size)
+
+
 def test_columns_go_on_after_z():
     names = [name_of(GAMES["hex"], (0, col), 64) for col in (8, 25, 26, 63)]
     assert names == ["i1", "z1", "aa1", "bl1"]

@@ -30,7 +30,7 @@ def parse_move(text: str, size: int = 64) -> Move:
         return PASS
     match = _CELL.fullmatch(name)
     if not match:
-        raise ValueError(f"{text!r} is not a move: write a column and a row, such as c4")
+        raise ValueError(f"{text!r:.40} is not a move: write a column and a row, such as c4")
     col = -1
     for letter in match[1]:
         col = (col + 1) * 26 + ascii_lowercase.index(letter)

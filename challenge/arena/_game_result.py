@@ -64,12 +64,20 @@ class GameResult:
         }
 
 
+def _pair(data: dict[str, Any], key: str) -> list[Any]:
+    """Small enough that the standings can add them up."""
+    values = data[key]
+    if type(values) is not list or len(values) != 2 or any(abs(number(v)) > 1e100 for v in values):
+        raise ValueError(f"{key} must be a pair of numbers, not {values!r:.40}")
+    return values
+
+
 def game_from_json(data: dict[str, Any]) -> GameResult:
     if typed(data, dict)["winner"] not in _WINNERS:
         raise ValueError(f"the winner is {data['winner']!r:.40}, not first, second or null")
-    first_seconds, second_seconds = map(number, data["seconds"])
-    first_score, second_score = map(number, data["scores"])
-    first_seed, second_seed = (typed(seed, int) for seed in data["seeds"])
+    first_seconds, second_seconds = map(number, _pair(data, "seconds"))
+    first_score, second_score = map(number, _pair(data, "scores"))
+    first_seed, second_seed = (typed(seed, int) for seed in _pair(data, "seeds"))
     return GameResult(
         size=numbers_from_json(data["size"]),
         first=typed(data["first"], str),

@@ -26,9 +26,9 @@ def parse_move(text: str, size: int = 19) -> Move:
         return PASS
     match = _POINT.fullmatch(name)
     if not match:
-        raise ValueError(f"{text!r} is not a move: write a column and a row, such as D4")
+        raise ValueError(f"{text!r:.40} is not a move: write a column and a row, such as D4")
     if match[1] == "I":
-        raise ValueError(f"{text!r} is not a move: Go boards have no column I")
+        raise ValueError(f"{text!r:.40} is not a move: Go boards have no column I")
     row, col = size - int(match[2]), COLUMNS.find(match[1])
     if not (0 <= row < size and 0 <= col < size):
         raise ValueError(f"{name} is off the {size}x{size} board")

@@ -187,3 +187,11 @@ def test_deep_nesting_is_refused(tmp_path):
     (tmp_path / "deep.json").write_text("[" * 10**6)
     with pytest.raises(ValueError, match="nested too deeply"):
         arena.load(tmp_path / "deep.json")
+
+
+@pytest.mark.parametrize("value", [[], [1], 3, [1e308, 1e308]])
+def test_a_damaged_pair_is_named(value):
+    data = json.loads((FORMAT_1 / "results.json").read_text())
+    data["games"][0]["scores"] = value
+    with pytest.raises(ValueError, match="scores must be a pair of numbers"):
+        arena.TournamentResult.from_json(data)

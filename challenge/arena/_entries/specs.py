@@ -20,6 +20,7 @@ from challenge.arena._entries.hosted import FileEntry
 from challenge.arena._entries.player import Entry
 from challenge.arena._entries.sources import Sources
 from challenge.arena._errors import EntryError
+from challenge.records._record import excerpt
 
 Spec = str | os.PathLike[str]
 
@@ -92,14 +93,14 @@ def _parse(game: Game, spec: str) -> _Parsed:
     if Path(spec).suffix.lower() in _LANGUAGES:
         return _parse_file(spec, spec)
     raise EntryError(
-        f"{spec!r} is not an entry: give {', '.join(game.entries)}, "
+        f"{spec!r:.200} is not an entry: give {', '.join(game.entries)}, "
         "a .py, .pyx, .c or .cpp file, c32:FILE or gtp:COMMAND"
     )
 
 
 def _parse_builtin(name: str, options: str) -> BuiltinEntry:
     if options and name != "engine":
-        raise EntryError(f"{name}:{options}: only the engine takes options")
+        raise EntryError(f"{name}:{excerpt(options)}: only the engine takes options")
     nodes = seconds = None
     for option in options.split(",") if options else ():
         key, _, value = option.strip().partition("=")
@@ -112,7 +113,7 @@ def _parse_builtin(name: str, options: str) -> BuiltinEntry:
                 raise ValueError
         except ValueError:
             raise EntryError(
-                f"{name}:{options}: the options are nodes=N and seconds=S, both above 0"
+                f"{name}:{excerpt(options)}: the options are nodes=N and seconds=S, both above 0"
             ) from None
     return BuiltinEntry(name, nodes, seconds)
 
