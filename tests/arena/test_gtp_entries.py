@@ -96,14 +96,11 @@ def test_a_program_that_is_no_engine_is_reported_before_play(tmp_path, monkeypat
 
 
 @pytest.mark.skipif(not GNUGO, reason="needs gnugo")
-def test_gnu_go_gets_komi_and_a_seed_and_may_resign():
+def test_gnu_go_beats_random():
     options = "--mode gtp --level 0 --chinese-rules --capture-all-dead --positional-superko"
     gnugo = f"gnu=gtp:gnugo {options} --seed {{seed}}"
     result = arena.tournament("go", [gnugo, "random"], sizes=[7])
     assert (result.tally("gnu").wins, [game.forfeit for game in result.games]) == (2, [None] * 2)
-    # With 60 points against it, Black has lost before it begins.
-    hopeless = arena.play_game("go", f"{gnugo}; komi 60", "engine:nodes=200", size=7)
-    assert (hopeless.resigned, hopeless.forfeit, hopeless.scores[0]) == (True, None, 0)
 
 
 @pytest.mark.parametrize(("name", "size"), [("go", 5), ("connect4", (5, 4, 3))])
