@@ -11,8 +11,6 @@ from challenge.router._engine import Rules, mean_position
 from challenge.router._notation import format_address
 from challenge.router._values import MAX_BITS, Rule, check_bits, live_rule
 
-Match = Literal["source", "destination"]
-
 MATCHES = ("source", "destination")
 HOOKS = ("prerouting", "input", "forward", "output", "postrouting")
 DEFAULT_NAME = "allowed"
@@ -50,7 +48,13 @@ def to_json(rules: Sequence[Rule], bits: int, counts: list[int], method: str) ->
     return _text([json.dumps(document)])
 
 
-def to_cisco(rules: Rules, bits: int, *, name: str = DEFAULT_NAME, match: Match = "source") -> str:
+def to_cisco(
+    rules: Rules,
+    bits: int,
+    *,
+    name: str = DEFAULT_NAME,
+    match: Literal["source", "destination"] = "source",
+) -> str:
     """A named extended IOS access list with wildcard masks."""
     check_firewall_options(name, match)
     lines = [f"ip access-list extended {name}"]
@@ -71,7 +75,7 @@ def to_nftables(
     bits: int,
     *,
     name: str = DEFAULT_NAME,
-    match: Match = "source",
+    match: Literal["source", "destination"] = "source",
     hook: str | None = None,
 ) -> str:
     """A script for `nft -f` that replaces one chain. Without a hook, no packet enters it."""
