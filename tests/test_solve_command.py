@@ -41,7 +41,7 @@ def test_hex_from_moves_and_from_a_record(capsys, tmp_path):
     board = hex.Board(3)
     board.push((0, 0))
     save(board, tmp_path / "game.sgf")
-    (tmp_path / "game.txt").write_text("3 a1\n")
+    (tmp_path / "game.txt").write_text("An easy one\n3 a1\n")
     for name in ("game.sgf", "game.txt"):
         status, [line], _ = solve(capsys, "hex", tmp_path / name)
         assert status == 0

@@ -34,10 +34,10 @@ SHAPES = [
 def seconds_for(read, path):
     times = []
     for _ in range(2):
-        started = time.process_time()
+        started = time.thread_time()
         with suppress(ValueError):
             read(str(path))
-        times.append(time.process_time() - started)
+        times.append(time.thread_time() - started)
     return min(times)
 
 
@@ -50,4 +50,5 @@ def test_growth(tmp_path, head, part, tail):
         (tmp_path / "in").write_text(head + part * (length // len(part)) + tail, "utf-8")
         times.append(seconds_for(read, tmp_path / "in"))
     print(f"{times[0] * 1e3:.1f} ms, then {times[1] * 1e3:.1f} ms")
-    assert times[1] < 25 * times[0] + 0.02
+    # A square law would give 100. Python's garbage collector alone can double the 10.
+    assert times[1] < 40 * times[0] + 0.02

@@ -129,7 +129,7 @@ class Game:
         """The size in full, if the prototype takes it."""
         given = parse_size(given) if isinstance(given, str) else given
         with suppress(ValueError):
-            size = self.new_board(given).size
+            size: Size = self.new_board(given).size
             if all(map(operator.contains, self.entry_sizes, size_numbers(size))):
                 return size
         first, second, last = (

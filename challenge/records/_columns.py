@@ -13,7 +13,7 @@ from challenge._core.board import BaseBoard
 from challenge._core.sizes import parse_size, size_text
 from challenge._core.types import Size
 from challenge._games import GAMES
-from challenge.records._record import Header, Record, check_length, excerpt, shared_play
+from challenge.records._record import Header, Record, check_length, excerpt, has_moves, shared_play
 from challenge.records._text import data_lines
 
 GAME = GAMES["connect4"]
@@ -26,7 +26,7 @@ _SCORED = re.compile(r"([0-9]+)\s*[\s,;]\s*[-+]?[0-9]{1,2}|([0-9,]+)\s+[-+]?[0-9
 
 def recognises(text: str) -> bool:
     """Othello's lines have cells in them, or are a square size alone."""
-    lines = [line for _, line in data_lines(text, _LINE.fullmatch, most=20)]
+    lines = [line for _, line in data_lines(text, has_moves, most=20)]
     is_othello_size = re.compile(r"([0-9]+) ?[x×] ?\1", re.IGNORECASE).fullmatch
     return bool(lines and _LINE.fullmatch(lines[0]) and not is_othello_size(lines[0])) and (
         not re.search("^[^#\n]*\\b[a-h][1-8][a-h][1-8]", text[:4096], re.IGNORECASE | re.MULTILINE)
@@ -35,7 +35,7 @@ def recognises(text: str) -> bool:
 
 def read(text: str, size: Size | None = None) -> Iterator[Record]:
     """`size` is for the lines that name none."""
-    for number, line in data_lines(text, _LINE.fullmatch):
+    for number, line in data_lines(text, has_moves):
         try:
             record = parse_line(line, size, may_have_score=True)
         except ValueError as error:

@@ -9,7 +9,8 @@ from challenge._core.sizes import size_text
 from challenge._core.types import Size
 from challenge.records import _columns
 from challenge.records._files import RecordFile, errors_from, read_record_text, tree_reader
-from challenge.records._text import source_name
+from challenge.records._record import has_moves
+from challenge.records._text import source_name, without_title
 
 
 def load_positions(source: str, game: Game, size: Size | None = None) -> list[BaseBoard]:
@@ -33,7 +34,7 @@ def _read(source: str, game: Game, size: Size | None) -> list[BaseBoard]:
     reader = tree_reader(text)
     if game.read_positions and not reader:
         with errors_from(source_name(source)):
-            boards = [board for _, board in game.read_positions(text)]
+            boards = [board for _, board in game.read_positions(without_title(text, has_moves))]
             if not boards:
                 raise ValueError("there is no position in it")
             return boards

@@ -7,6 +7,7 @@ alike and numbers its moves alike: from 1, counting just the moves that are writ
 from __future__ import annotations
 
 import itertools
+import re
 from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass, field
 from functools import lru_cache
@@ -21,6 +22,12 @@ SWAPS = {"swap": True, "swap-pieces": True, "swap-sides": False}
 """The names of Hex's swap, and whether each moves the stone."""
 
 HANDICAP_KOMI = 0.5
+
+_SQUARES = r"[xobw] ?[-xobw*. ]{7}|[-.*] ?[xobw](?![ac-np-vyz])"
+has_moves = re.compile(
+    rf'(?<![a-z])[a-z][0-9]|^\W*pass|\b[1-7]{{3,}}\b|{_SQUARES}|[{{"]', re.IGNORECASE
+).search
+"""Whether a line has anything like cells, columns, squares or a tag, and so is no mere title."""
 
 MAX_STEPS = 10_000
 """The most moves and set-ups in one game, beyond two for each cell of its board."""

@@ -162,7 +162,8 @@ def _size(game: Game, root: Node) -> Size:
         if not re.fullmatch("[0-9]{1,4}", third):
             raise ValueError(f"{_THIRD_NUMBER}[{excerpt(third)}] is not a number to connect")
         numbers.append(int(third))
-    return game.new_board(tuple(numbers)).size
+    size: Size = game.new_board(tuple(numbers)).size
+    return size
 
 
 def _moves(node: Node, colours: str) -> Iterator[tuple[Side, str]]:

@@ -88,6 +88,12 @@ def _is_title(line: str, is_data: Callable[[str], object]) -> bool:
     return not is_data(line) and bool(_TITLE.match(line))
 
 
+def without_title(text: str, is_data: Callable[[str], object]) -> str:
+    """The same lines under the same numbers, but blank above the first of data_lines."""
+    first = next((number for number, _ in data_lines(text, is_data)), 1)
+    return "\n" * (first - 1) + text.split("\n", first - 1)[-1]
+
+
 def _evident_encoding(data: bytes) -> str | None:
     for mark, encoding in _MARKS:
         if data.startswith(mark):

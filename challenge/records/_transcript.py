@@ -23,8 +23,10 @@ from challenge.records._record import (
     SetUp,
     check_length,
     excerpt,
+    has_moves,
     shared_play,
 )
+from challenge.records._text import without_title
 
 _PASSES = ("pass", "pa", "ps", "--")
 _OPENINGS = ("d3", "c4", "f5", "e6")
@@ -57,7 +59,7 @@ def parse_move(text: str, size: int) -> Move:
 
 
 def read(text: str) -> Iterator[Record]:
-    for header, lines in _paragraphs(text):
+    for header, lines in _paragraphs(without_title(text, has_moves)):
         # Lines are whole games if each could be one. Otherwise a game runs over several.
         one_each = all(line.can_open for line in lines)
         games: list[_Line] = []

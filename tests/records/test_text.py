@@ -39,3 +39,19 @@ def test_a_huge_file_is_refused(tmp_path, monkeypatch):
     path.write_bytes(b" " * (1 << 20) + b"f5")
     with pytest.raises(ValueError, match="larger than 1 MB"):
         challenge.load(path)
+
+
+@pytest.mark.parametrize(
+    "body", ["f5d6", "-----OX--XO----- X", "BBWW------------ W", "4453", "(;B[aa])"]
+)
+@pytest.mark.parametrize("title", ["Club night, 2024", "My games\n--------\n", "# one\nGames:"])
+def test_a_title_is_skipped(read, title, body):
+    assert read(f"{title}\n{body}") == read(body)
+
+
+@pytest.mark.parametrize(
+    "text", ["Game f5d6\nf5", "Game 4453\n44", "---?-OX--XO----- X\nf5", "Only a title"]
+)
+def test_a_faulty_first_game_is_not_taken_for_a_title(read, text):
+    with pytest.raises(ValueError, match="line 1"):
+        read(text)
