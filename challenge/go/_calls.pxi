@@ -10,7 +10,7 @@ from challenge.go._entry cimport answer_call, go_entry
 from challenge.go._rules cimport position_key
 from challenge.go._search cimport Memory, engine_move, find_dead_stones, plan_effort
 
-# How challenge.prototypes finds the C function of the build in use.
+# How challenge.prototypes finds the C function.
 PROTOTYPE = PyCapsule_New(<void *>go_entry, "Go", NULL)
 
 cdef str SIZES = "from 2 to 19"

@@ -1,12 +1,5 @@
-"""The build of the kernel that suits this processor."""
+"""The kernel. It has one build, as one for AVX2 is hardly faster."""
 
-from typing import TYPE_CHECKING
-
-from challenge._core.dispatch import load_kernel
-
-if TYPE_CHECKING:
-    from challenge.go import _portable as kernel
-else:
-    kernel = load_kernel(__package__)
+from challenge.go import _portable as kernel
 
 __all__ = ["kernel"]

@@ -105,13 +105,14 @@ cdef inline void offer_old_ataris(Draw *draw, const Field *field, int earlier) n
 
 cdef inline int vital_point(const Field *field, int last) noexcept nogil:
     """Of an eye space that the last move has closed, or has made by capturing."""
-    cdef int starts = 0, place, spot, walls
+    cdef int starts = 0, place, spot, walls, intruders
     for place in range(4):
         # Most points are plainly in the open, or beside the mover's stones.
         spot = ring_side(field, last, 4 << 4 * place)
         walls = ring_places(field, spot, 1 - field.turn) | ring_places(field, spot, EDGE)
+        intruders = ring_places(field, spot, field.turn) & RING_SIDES
         starts |= ((bits_count(walls) > 3) & (walls & RING_SIDES != RING_SIDES)
-                   & (ring_places(field, spot, field.turn) & RING_SIDES == 0)) << 4 * place + 2
+                   & (intruders == 0)) << 4 * place + 2
     starts &= ring_places(field, last, EMPTY)
     while starts:
         spot = shape_centre(field, ring_side(field, last, starts), EMPTY)

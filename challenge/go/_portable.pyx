@@ -1,3 +1,4 @@
-"""The Go kernel for any processor."""
+"""The Go kernel, for any processor."""
 
-include "_kernel.pxi"
+include "_board.pxi"
+include "_calls.pxi"

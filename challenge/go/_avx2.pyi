@@ -1,1 +1,0 @@
-from challenge.go._portable import *  # noqa: F403

@@ -1,3 +1,0 @@
-"""The Go kernel for processors with AVX2 and BMI2."""
-
-include "_kernel.pxi"
