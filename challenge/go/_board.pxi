@@ -8,7 +8,7 @@ from libc.string cimport memcpy, memset
 
 from challenge._core.boundary cimport Watcher, clamped, count_from, seed_from
 from challenge._core.budget cimport Budget, budget_start
-from challenge._core.cell cimport NO_CELL
+from challenge._core.cell cimport NO_CELL, PASS_CELL
 from challenge._core.history cimport History
 from challenge._core.random cimport Random, random_seed
 from challenge.go._packing cimport (
@@ -27,7 +27,7 @@ from challenge.go._rules cimport (
     position_toggle, winner_by,
 )
 
-from challenge._core.types import PASS, IllegalMoveError, Side
+from challenge._core.types import IllegalMoveError, Side
 
 cdef tuple SIDES = (*Side, None)
 # For each Verdict.
@@ -160,7 +160,7 @@ cdef class Rules(History):
             return []
         game_legal_points(&self.game, &legal)
         cdef list moves = self.points_in(&legal)
-        moves.append(PASS)
+        moves.append(self.move_of[PASS_CELL])
         return moves
 
     cdef int advance(self, int spot, const Position *after) except -1:
