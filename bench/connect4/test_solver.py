@@ -1,5 +1,6 @@
 """The solver beside BitBully, each with a table of 96 MiB that is cleared outside the timing."""
 
+import ctypes
 import itertools
 import time
 
@@ -20,10 +21,10 @@ match = pytest.mark.match
 
 class Ours:
     def __init__(self):
-        self.storage, self.zeros = bytearray(TABLE_BYTES), bytes(TABLE_BYTES)
+        self.storage = bytearray(TABLE_BYTES)
 
     def prepare(self, board):
-        memoryview(self.storage)[:] = self.zeros
+        ctypes.memset(ctypes.byref(ctypes.c_char.from_buffer(self.storage)), 0, TABLE_BYTES)
         return board
 
     def solve(self, board):
@@ -98,7 +99,7 @@ def test_the_empty_board():
 
 
 @match
-@pytest.mark.parametrize(("total"), range(8, 13))
+@pytest.mark.parametrize("total", range(8, 13))
 def test_tromps_values(total):
     ours = Ours()
     for cols, rows, value in tromp_values(total, total):

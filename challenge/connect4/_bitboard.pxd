@@ -118,9 +118,9 @@ cdef inline Bits playable(const Geometry *geometry, Bits taken) noexcept nogil:
 
 
 cdef inline Bits mirrored(const Geometry *geometry, Bits cells) noexcept nogil:
-    cdef int rows = rows_of(geometry, cells), col
+    cdef int rows = rows_of(geometry, cells), _col
     cdef Bits image = cells & ((<Bits>2 << rows) - 1)
-    for col in range(1, cols_of(geometry, cells)):
+    for _col in range(1, cols_of(geometry, cells)):
         cells >>= rows + 1
         image = image << (rows + 1) | cells & ((<Bits>2 << rows) - 1)
     return image

@@ -13,6 +13,7 @@ from challenge.connect4._rules cimport Position
 
 cdef enum:
     NODES_PER_MICROSECOND = 14  # on the machine of docs/performance.md
+    WIDE_COLUMNS = 16           # with more, the lookahead's nodes go by twice as fast
     CHEAP_EMPTIES = 32          # with no more than these, solving takes a small part of a share
     OPENING_DISCS = 64
 
@@ -33,6 +34,7 @@ cdef inline Effort plan_effort(
 ) noexcept nogil:
     """The limits for one move, from the configured ones. 0 stands for not set."""
     cdef uint64_t game_nodes = <uint64_t>position.cols * 250000 * NODES_PER_MICROSECOND
+    game_nodes <<= position.cols > WIDE_COLUMNS
     if microseconds_left:
         return Effort(nodes, move_share(position, microseconds_left, position.empties) + 1)
     return Effort(nodes or move_share(position, game_nodes, position.cols * position.rows), 0)

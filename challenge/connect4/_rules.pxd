@@ -13,7 +13,7 @@
 from libc.stdint cimport uint8_t, uint16_t, uint64_t
 from libc.string cimport memset
 
-from challenge._core.bits cimport bit
+from challenge._core.bits cimport bit, bits_count
 from challenge._core.cell cimport MAX_SIZE, PASS_CELL
 from challenge._core.random cimport scramble
 
@@ -180,7 +180,7 @@ cdef inline uint64_t plane_bits(const uint64_t *plane, int words, int index) noe
 
 cdef inline bint position_is_sound(const Position *position, Size size) noexcept nogil:
     """Whether bytes that came from outside form a position of this size, one of an entry's."""
-    cdef int words = plane_words(size), empties = 0, col, height, index
+    cdef int words = plane_words(size), empties = 0, discs = 0, col, height, index
     cdef uint64_t first, second, column = ~(<uint64_t>0) >> (64 - size.rows)
     if (position.cols != size.cols or position.rows != size.rows
             or position.connect != size.connect or position.plane_words != words
@@ -195,4 +195,6 @@ cdef inline bint position_is_sound(const Position *position, Size size) noexcept
         if first | second != (column >> (size.rows - height) if height else 0):
             return False
         empties += position.rows - height
-    return empties == position.empties
+    for index in range(2 * words):
+        discs += bits_count(position_plane(position, 0)[index])
+    return empties == position.empties and empties + discs == size.cols * size.rows
