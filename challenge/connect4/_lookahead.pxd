@@ -4,6 +4,7 @@
 # little are searched less deeply, and on a wide board not at all, so nothing here is a proof.
 
 from libc.stdint cimport int16_t, uint8_t, uint32_t, uint64_t
+from libc.stdlib cimport abs
 
 from challenge._core.bits cimport bit, bits_first
 from challenge._core.budget cimport Budget, budget_spend

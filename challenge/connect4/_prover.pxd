@@ -8,6 +8,7 @@
 # With e cells empty, a win with the next disc scores (e + 1) // 2.
 
 from libc.stdint cimport uint8_t, uint64_t
+from libc.stdlib cimport abs
 from libc.string cimport memset
 
 from challenge._core.bits cimport prefetch

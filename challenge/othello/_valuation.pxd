@@ -2,7 +2,7 @@
 # of Black's lead in discs and in mobility. A move revalues only the lines that it changed.
 
 from libc.stdint cimport int8_t, int32_t, uint32_t, uint64_t
-from libc.string cimport memset
+from libc.string cimport memcpy, memset
 
 from challenge._core.bits cimport bit, bits_first
 from challenge._core.random cimport scramble
@@ -109,7 +109,7 @@ cdef inline void valuation_load(Valuation *valuation, const int8_t *codes) noexc
     cdef int index
     for index in range(PHASE_WEIGHTS):
         weights[index] = weight_now(valuation, codes + index, PHASE_WEIGHTS)
-    valuation.weights = weights
+    memcpy(valuation.weights, weights, sizeof(weights))
 
 
 cdef inline int tip_worth(const int32_t *weights, Tip tip) noexcept nogil:

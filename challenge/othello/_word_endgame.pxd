@@ -125,7 +125,8 @@ cdef inline int best_of_two(
 ) noexcept nogil:
     """Below -64 if neither square can be played."""
     cdef uint64_t first = empty & -empty, second = empty ^ first
-    cdef uint64_t flips = flips_of(endgame, mine, theirs, first), others = flips_of(endgame, mine, theirs, second)
+    cdef uint64_t flips = flips_of(endgame, mine, theirs, first)
+    cdef uint64_t others = flips_of(endgame, mine, theirs, second)
     cdef int best = -65
     endgame.budget.progress.nodes += 1
     if flips:
@@ -239,8 +240,8 @@ cdef inline int solve_sorted(
             if best > alpha:
                 break
     if empties >= STORED_EMPTIES and not endgame.budget.stopped:
-        table_store(table_for(endgame, empties), key, empties, CERTAIN, alpha * DISC, alpha * DISC + 1,
-                    best * DISC, best_square)
+        table_store(table_for(endgame, empties), key, empties, CERTAIN,
+                    alpha * DISC, alpha * DISC + 1, best * DISC, best_square)
     return best
 
 

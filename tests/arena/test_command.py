@@ -121,7 +121,7 @@ def test_standings_add_up_folders_and_record_a_bonus(command):
         ("tournament chess", "'chess' is not a game"),
         ("tournament --json", "--json needs a GAME"),
         ("tournament --out x", "--out needs a GAME"),
-        ("tournament --storage 2M", "Hex has no storageSize"),
+        ("tournament hex --storage 2M", "Hex has no storageSize"),
         ("tournament othello --sizes 9", "not 9"),
         ("tournament hex --sizes 8,x", "--sizes"),
         ("tournament hex --storage lots", "--storage"),
