@@ -92,6 +92,13 @@ def test_connect_four_from_a_string_or_a_file(capsys, tmp_path):
     )
 
 
+def test_a_pasted_score_is_never_played_as_a_column(capsys):
+    assert solve(capsys, "connect4", f"{LATE} -1")[1][0].startswith("1: Yellow to move, score -1")
+    status, lines, error = solve(capsys, "connect4", "4x4 1122 3")
+    assert (status, lines) == (2, [])
+    assert "may end in a column or in a score" in error
+
+
 def test_every_column_is_scored(capsys):
     _, (best, each), _ = solve(capsys, "connect4", "4x2x3 1122", "--all-moves")
     assert best.startswith("1: Red to move, score +2, best move 3 ")

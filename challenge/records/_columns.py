@@ -6,22 +6,45 @@ be set apart by commas or spaces, and must be on a board with more than nine.
 
 from __future__ import annotations
 
+import math
 import re
 from collections.abc import Iterator
+from enum import Enum
+from functools import cache
 
 from challenge._core.board import BaseBoard
 from challenge._core.sizes import parse_size, size_text
 from challenge._core.types import Size
 from challenge._games import GAMES
-from challenge.records._record import Header, Record, check_length, excerpt, has_moves, shared_play
+from challenge.records._record import (
+    Header,
+    Record,
+    check_length,
+    errors_from,
+    excerpt,
+    has_moves,
+    shared_play,
+)
 from challenge.records._text import data_lines
 
 GAME = GAMES["connect4"]
 _LINE = re.compile(
-    r"(?:(?P<size>[0-9]{1,4}(?: ?[x×] ?[0-9]{1,4}){1,2})(?![0-9]):?)?(?P<moves>[-+0-9\s,;\"']*)",
+    r"(?:(?P<size>[0-9]{1,4}(?: ?[x×] ?[0-9]{1,4}){1,2})(?![0-9]):?)?(?P<moves>[-+−0-9\s,;\"']*)",
     re.IGNORECASE,
 )
-_SCORED = re.compile(r"([0-9]+)\s*[\s,;]\s*[-+]?[0-9]{1,2}|([0-9,]+)\s+[-+]?[0-9]{1,4}")
+_CUT = re.compile(r"(.*[0-9])([ ,;]+)([-+−]?[0-9]{1,6})")
+
+
+class _Last(Enum):
+    """What the last number of a line is."""
+
+    COLUMNS = 1  # 4 4 5 3; and 44 53, as no score is that high
+    EITHER = 2  # 4 5: a score only if other lines of the file have one
+    LIKELY_SCORE = 3  # 4453 2
+    SCORE = 4  # 4453 -2
+
+
+_SCORES = _Last.LIKELY_SCORE, _Last.SCORE
 
 
 def recognises(text: str) -> bool:
@@ -35,11 +58,17 @@ def recognises(text: str) -> bool:
 
 def read(text: str, size: Size | None = None) -> Iterator[Record]:
     """`size` is for the lines that name none."""
-    for number, line in data_lines(text, has_moves):
-        try:
-            record = parse_line(line, size, may_have_score=True)
-        except ValueError as error:
-            raise ValueError(f"line {number}: {error}") from None
+
+    @cache
+    def gaps_before_scores() -> set[str]:
+        return {line.gap for _, line in _lines(text, size) if line.last in _SCORES}
+
+    for number, line in _lines(text, size):
+        is_score = line.last in _SCORES or (
+            line.last is _Last.EITHER and line.gap in gaps_before_scores()
+        )
+        with errors_from(f"line {number}"):
+            record = line.record(is_score=is_score)
         record.line = number
         yield record
 
@@ -48,30 +77,61 @@ def is_line(text: str) -> bool:
     return bool(_LINE.fullmatch(text.strip()))
 
 
-def parse_line(line: str, size: Size | None, *, may_have_score: bool = False) -> Record:
-    match = _LINE.fullmatch(line.strip())
-    if not match:
-        raise ValueError(f"{excerpt(line)!r} is not a list of columns such as 4453")
-    board = GAME.new_board(parse_size(match["size"]) if match["size"] else size)
-    moves = re.sub("[\"']", "", match["moves"]).strip().rstrip(",; \t")
-    shape = board.shape
-    is_wide = shape[1] > 9
-    scored = _SCORED.fullmatch(" ".join(moves.split())) if may_have_score else None
-    if scored and ("," in (scored[2] or "") if is_wide else _is_score(scored)):
-        moves = scored[1] or scored[2]
-    if "-" in moves or "+" in moves:
-        raise ValueError(f"{excerpt(line)!r} has a sign among its columns")
-    names = re.finditer("[0-9]+" if is_wide else "[0-9]", moves)
-    record = Record(GAME, board.size, GAME.notation.parse_move)
-    for name in names:
-        record.steps.append(shared_play(name[0]))
-        check_length(len(record.steps), shape)
-    return record
+def read_argument(text: str, size: Size | None) -> Record:
+    """One game, which may have been typed, or copied from a file together with its score."""
+    line = _Line(text, size)
+    if line.last is _Last.LIKELY_SCORE:
+        raise ValueError(
+            f"{excerpt(text)!r} may end in a column or in a score: "
+            "put a comma between all the columns, and leave out any score"
+        )
+    return line.record(is_score=line.last is _Last.SCORE)
 
 
-def _is_score(scored: re.Match[str]) -> bool:
-    """In `4,5` both are columns. In `4 5` and `4453,5` the second is a score."""
-    return not re.fullmatch("[0-9] ?[,;] ?[0-9]|[0-9](?:,[0-9])*, [0-9]", scored[0])
+def _lines(text: str, size: Size | None) -> Iterator[tuple[int, _Line]]:
+    for number, content in data_lines(text, has_moves):
+        with errors_from(f"line {number}"):
+            line = _Line(content, size)
+        yield number, line
+
+
+class _Line:
+    """A line, cut before its last number."""
+
+    def __init__(self, text: str, size: Size | None) -> None:
+        match = _LINE.fullmatch(text.strip())
+        if not match:
+            raise ValueError(f"{excerpt(text)!r} is not a list of columns such as 4453")
+        self.text = text
+        self.board = GAME.new_board(parse_size(match["size"]) if match["size"] else size)
+        self.is_wide = self.board.shape[1] > 9
+        numbers = " ".join(re.sub("[\"']", "", match["moves"]).split()).strip(",; ")
+        cut = _CUT.fullmatch(numbers)
+        self.head, gap, self.tail = cut.groups() if cut else (numbers, "", "")
+        self.gap = gap.strip() or " "
+        self.last = self._judge_tail()
+
+    def _judge_tail(self) -> _Last:
+        if not self.tail:
+            return _Last.COLUMNS
+        if not self.tail.isdigit() or not int(self.tail):
+            return _Last.SCORE
+        if int(self.tail) > (math.prod(self.board.shape) + 1) // 2:
+            return _Last.COLUMNS
+        if self.head.isdigit() and not self.is_wide:
+            return _Last.EITHER if len(self.head + self.tail) == 2 else _Last.LIKELY_SCORE
+        stands_apart = self.gap == " " and "," in self.head and " " not in self.head
+        return _Last.LIKELY_SCORE if stands_apart else _Last.COLUMNS
+
+    def record(self, *, is_score: bool) -> Record:
+        columns = self.head if is_score else f"{self.head} {self.tail}"
+        if re.search("[-+−]", columns):
+            raise ValueError(f"{excerpt(self.text)!r} has a sign among its columns")
+        record, shape = Record(GAME, self.board.size, GAME.notation.parse_move), self.board.shape
+        for name in re.finditer("[0-9]+" if self.is_wide else "[0-9]", columns):
+            record.steps.append(shared_play(name[0]))
+            check_length(len(record.steps), shape)
+        return record
 
 
 def write(board: BaseBoard, header: Header) -> str:

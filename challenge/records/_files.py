@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import math
 from collections.abc import Callable, Iterable, Iterator, Mapping
-from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -12,7 +11,7 @@ from challenge._core.board import BaseBoard
 from challenge._core.sizes import size_numbers
 from challenge._games import GAMES
 from challenge.records import _columns, _ggf, _sgf, _sgf_syntax, _transcript
-from challenge.records._record import Header, Record, SetUp, game_of
+from challenge.records._record import Header, Record, SetUp, errors_from, game_of
 from challenge.records._text import StrPath, decode, read_bytes, source_name, write_text
 
 MAX_GAMES = 500_000
@@ -133,12 +132,3 @@ def tree_reader(text: str) -> Reader | None:
 
 def _line_reader(text: str) -> Reader:
     return _columns.read if _columns.recognises(text) else _transcript.read
-
-
-@contextmanager
-def errors_from(place: str) -> Iterator[None]:
-    try:
-        yield
-    except ValueError as error:
-        error.args = (f"{place}: {error}",)
-        raise

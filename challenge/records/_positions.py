@@ -8,8 +8,8 @@ from challenge._core.game import Game
 from challenge._core.sizes import size_text
 from challenge._core.types import Size
 from challenge.records import _columns
-from challenge.records._files import RecordFile, errors_from, read_record_text, tree_reader
-from challenge.records._record import has_moves
+from challenge.records._files import RecordFile, read_record_text, tree_reader
+from challenge.records._record import errors_from, has_moves
 from challenge.records._text import source_name, without_title
 
 
@@ -29,7 +29,7 @@ def load_positions(source: str, game: Game, size: Size | None = None) -> list[Ba
 def _read(source: str, game: Game, size: Size | None) -> list[BaseBoard]:
     has_columns = game is _columns.GAME
     if has_columns and source != "-" and _columns.is_line(source) and not os.path.isfile(source):  # noqa: PTH113
-        return [_columns.parse_line(source, size).replay()]
+        return [_columns.read_argument(source, size).replay()]
     text = read_record_text(source)
     reader = tree_reader(text)
     if game.read_positions and not reader:

@@ -8,7 +8,8 @@ from __future__ import annotations
 
 import itertools
 import re
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping
+from contextlib import contextmanager
 from dataclasses import dataclass, field
 from functools import lru_cache
 from typing import Any
@@ -25,7 +26,7 @@ HANDICAP_KOMI = 0.5
 
 _SQUARES = r"[xobw] ?[-xobw*. ]{7}|[-.*] ?[xobw](?![ac-np-vyz])"
 has_moves = re.compile(
-    rf'(?<![a-z])[a-z][0-9]|^\W*pass|\b[1-7]{{3,}}\b|{_SQUARES}|[{{"]', re.IGNORECASE
+    rf'(?<![a-z])[a-z][0-9]|^\W*pass|\b[1-7]{{3,}}\b|{_SQUARES}|{{|^\[\w+\s+"', re.IGNORECASE
 ).search
 """Whether a line has anything like cells, columns, squares or a tag, and so is no mere title."""
 
@@ -219,6 +220,15 @@ def describe(board: BaseBoard) -> str:
 def reason(error: ValueError) -> str:
     """Why a move was refused, without the (row, col) that the board's message starts with."""
     return str(error).rpartition(" is illegal: ")[2][:200]
+
+
+@contextmanager
+def errors_from(place: str) -> Iterator[None]:
+    try:
+        yield
+    except ValueError as error:
+        error.args = (f"{place}: {error}",)
+        raise
 
 
 def printable(text: str) -> str:

@@ -76,7 +76,8 @@ def data_lines(
     lines = (
         (number, content)
         for number, line in enumerate(io.StringIO(text, newline="\n"), 1)
-        if (content := _COMMENT.split(line, 1)[0].strip())
+        # A spreadsheet writes an empty row as its separators.
+        if (content := _COMMENT.split(line, 1)[0].strip()).strip(',;" \t')
     )
     head = list(itertools.islice(lines, MAX_TITLE_LINES + 1))
     start = next((index for index, (_, line) in enumerate(head) if not _is_title(line, is_data)), 0)

@@ -19,6 +19,10 @@ GAME = Board.from_moves("4453")
         "4,4,5,3",
         "4, 4, 5, 3",
         "4,4,5,3 -1",
+        "4 4 5 3 -1",
+        "44 53",
+        "4453 −2",
+        'Games,\n,\n"moves","score"\n"4453","-2"\n,\n"",""\n',
         "7x6 4453",
         "7 X 6 x 4: 4453 2",
         "My games\nmoves score\n\n# one\n  4453 2  # the usual\n",
@@ -34,6 +38,20 @@ def test_scores_and_wide_boards(read):
     boards = read("4 5\n4,5\n12x6 10 4\n12x6 10,4 -3\n8x8 88\n9x7x5")
     assert [board.moves for board in boards] == [[3], [3, 4], [9, 3], [9, 3], [7, 7], []]
     assert boards[-1].size == (9, 7, 5)
+
+
+@pytest.mark.parametrize(
+    ("text", "moves"),
+    [
+        ("4 5", [3, 4]),
+        ("4 5\n4 5 3", [3, 4]),
+        ("4 5\n453 1", [3]),
+        ("4,5\n453,1", [3]),
+        ("4,5\n453 1", [3, 4]),
+    ],
+)
+def test_two_digits_hold_a_score_only_if_other_lines_do(read, text, moves):
+    assert read(text)[0].moves == moves
 
 
 def test_pons_test_sets():
