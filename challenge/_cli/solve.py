@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import argparse
 import json
+import sys
 import time
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
@@ -61,10 +62,11 @@ def run(arguments: argparse.Namespace) -> int:
 
     status = 0
     for number, board in enumerate(load_positions(arguments.file, game, arguments.size), 1):
-        started, solution, scores = time.thread_time(), None, None
+        solution, scores = None, None
         try:
             with _progress_line(game, board, number) as progress:
                 solve = partial(game.solve, progress=progress, **options)
+                started = time.thread_time()
                 if arguments.all_moves and not board.is_over():
                     solution, scores = _solve_each_move(solve, board, arguments.time_limit)
                 else:
@@ -99,19 +101,17 @@ def _solve_each_move(
 def _progress_line(
     game: Game, board: BaseBoard, number: int
 ) -> Iterator[Callable[[SolveProgress], None] | None]:
-    from rich.console import Console
-
-    console = Console(stderr=True)
-    if not console.is_terminal:
+    if not sys.stderr.isatty():
         yield None
         return
+    from rich.console import Console
 
     def show(found: SolveProgress) -> None:
         name = found.move is not None and game.notation.format_move(found.move, board.size)
         move = f", best so far {name}" if name else ""
         line.update(f"{number}: {found.lower:+} to {found.upper:+}{move}, {found.nodes:,} nodes")
 
-    with console.status(f"{number}:") as line:
+    with Console(stderr=True).status(f"{number}:") as line:
         yield show
 
 
