@@ -104,6 +104,14 @@ cdef inline bint favour_tidying(Tree *tree, const Game *game, const Survey *surv
     return True
 
 
+cdef inline bint is_despair(const Tree *tree, const Edge *edge) noexcept nogil:
+    """Whether it is a pass on a half-empty board, which looks best as every move loses."""
+    cdef int size = tree.field.grid.size
+    return (edge.spot == NO_SPOT and tree.root.count > 1 and not tree.field.passes
+            and 2 * tree.field.empty_count > size * size
+            and <uint64_t>100 * edge.reward < <uint64_t>(100 - SAFE_PERCENT) * WIN * edge.tries)
+
+
 cdef inline int choose_spot(
     Tree *tree, const Game *game, Effort effort, Budget *budget
 ) noexcept nogil:
@@ -125,6 +133,9 @@ cdef inline int choose_spot(
             haste = 16
     grow_tree(tree, budget, haste)
     best = tree_favourite(tree)
+    if is_despair(tree, best):
+        tree.root.count -= 1   # the pass is the last edge
+        best = tree_favourite(tree)
     if pass_wins and <uint64_t>100 * best.reward < <uint64_t>SURE_PERCENT * WIN * best.tries:
         return NO_SPOT
     return best.spot

@@ -79,6 +79,11 @@ def test_it_leaves_a_seki_alone(turn):
     assert go.best_move(board, nodes=400) == PASS
 
 
+def test_it_plays_on_against_a_hopeless_handicap():
+    board = go.Board.with_handicap(9, 9, komi=-40)
+    assert PASS not in [go.best_move(board, nodes=1000, seed=seed) for seed in range(3)]
+
+
 def test_dead_stones_and_the_final_score():
     board = drawn(UNTIDY, komi=0.5)
     assert go.dead_stones(board) == points("B4 G4", 7)
