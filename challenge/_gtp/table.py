@@ -8,6 +8,7 @@ from __future__ import annotations
 
 import math
 from dataclasses import dataclass
+from typing import Any, cast
 
 from challenge._core.board import BaseBoard
 from challenge._core.types import PASS, AnyMove, IllegalMoveError, Side
@@ -43,6 +44,9 @@ class Table:
             # Take back the passes that ended the game, or that gave the turn away.
             while (board.is_over() or board.turn != side) and board.moves[-1:] == [PASS]:
                 board.pop()
+            if board.turn != side and board.moves:
+                # A new set-up would forget the moves, which superko and savesgf need.
+                cast("Any", board)._skip_turn()
         elif board.turn != side:
             skip_forced_pass(board)
         if board.turn == side or board.is_over():

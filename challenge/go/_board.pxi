@@ -199,6 +199,11 @@ cdef class Rules(History):
         position_play(&after, &self.game.grid, spot)
         self.advance(spot, &after)
 
+    def _skip_turn(self):
+        """Let the other side move twice running. It is listed as a pass, but offers no end."""
+        self._force(self.move_of[PASS_CELL])
+        self.game.position.passes = 0
+
     def pop(self):
         """Take back the last move, and return it."""
         cdef Game *game = &self.game

@@ -69,12 +69,6 @@ def dead_stones(Rules board not None, seed):
     return frozen.points_in(&dead)
 
 
-def default_nodes(size):
-    """What the engine spends on a move when it is given no limit."""
-    cdef Rules board = Rules(size)
-    return plan_effort(&board.game, 0, 0).nodes
-
-
 def workspace_map():
     """(offset, bytes, name) for each part of an entry's workspace, as the compiler lays it out."""
     cdef Memory memory

@@ -52,7 +52,17 @@ def test_play_goes_on_after_two_passes():
 
 def test_a_move_out_of_turn_is_no_pass_by_the_other_side():
     """After a pass by Black, White would win the empty board by passing too."""
-    assert Controller("go", 9)("genmove w") != "= pass"
+    ask = Controller("go", 9)
+    assert "= pass" not in [ask("genmove w") for _ in range(3)]
+
+
+def test_a_move_out_of_turn_keeps_the_past(tmp_path):
+    ask = Controller("go", 2)
+    for move in ("b A1", "b A2", "b B2", "w B1", "b A1", "b A2"):
+        assert ask(f"play {move}") == "="
+    assert (ask("all_legal b"), ask("play b B2")) == ("=", "? illegal move")
+    ask(f"savesgf {tmp_path / 'game.sgf'}")
+    assert challenge.load(tmp_path / "game.sgf")[0].root() == go.Board(2)
 
 
 @pytest.mark.skipif(not GNUGO, reason="needs gnugo")
