@@ -1,7 +1,7 @@
 """Connect Four on any board: the win checks, a perfect solver and an entry."""
 
 from challenge._core.scoring import timed_score as score
-from challenge._core.types import Side
+from challenge._core.types import Side as _Side
 from challenge.connect4._board import Board
 from challenge.connect4._checks import (
     WinCheck,
@@ -15,8 +15,8 @@ from challenge.connect4._engine import best_move, solve
 from challenge.connect4._kernel import kernel as _compiled
 from challenge.connect4._notation import format_move, parse_move
 
-RED = Side.FIRST
-YELLOW = Side.SECOND
+RED = _Side.FIRST
+YELLOW = _Side.SECOND
 
 ConnectFour = _compiled.ConnectFour
 random_entry = _compiled.random_entry
