@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 
 from challenge._core.pages import new_storage
 from challenge._core.types import MEGABYTE, Move, Solution, SolveProgress
-from challenge.connect4._board import Board
+from challenge.connect4._board import Board, checked
 from challenge.connect4._kernel import kernel
 
 if TYPE_CHECKING:
@@ -24,7 +24,7 @@ def best_move(
 ) -> int:
     """The engine's column, on a board of up to 64x64. `seconds` and `nodes` are for this move."""
     return kernel.best_move(
-        board, seconds, nodes, seed, bytearray(MEGABYTE) if storage is None else storage
+        checked(board), seconds, nodes, seed, bytearray(MEGABYTE) if storage is None else storage
     )
 
 
@@ -45,8 +45,7 @@ def solve(
         if progress is not None:
             progress(SolveProgress(nodes, lower, upper, None if cell is None else cell[1]))
 
-    if not isinstance(board, Board):
-        raise TypeError(f"expected a Connect Four board, not {type(board).__name__}")
+    checked(board)
     if storage is None:
         empties = board.cols * board.rows - sum(map(board.height, range(board.cols)))
         storage = new_storage(MEGABYTE * (1 if empties <= 26 else 8 if empties <= 34 else 128))

@@ -1,5 +1,6 @@
 """Moves as Connect Four players write them: columns from 1, run together where they can be."""
 
+import operator
 import re
 
 _COLUMN = re.compile(r"[0-9]{1,9}")
@@ -9,7 +10,7 @@ _MAX_COLUMNS = 1024
 
 def format_move(move: int) -> str:
     """The name of a column: `4` for 3."""
-    if not 0 <= move < _MAX_COLUMNS:
+    if not 0 <= operator.index(move) < _MAX_COLUMNS:
         raise ValueError(f"{move} is not a column of any board")
     return str(move + 1)
 

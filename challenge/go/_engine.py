@@ -5,7 +5,7 @@ from __future__ import annotations
 from typing import TYPE_CHECKING
 
 from challenge._core.types import MEGABYTE, Move, Side
-from challenge.go._board import Board
+from challenge.go._board import Board, checked
 from challenge.go._kernel import kernel
 
 if TYPE_CHECKING:
@@ -22,13 +22,13 @@ def best_move(
 ) -> Move:
     """The engine's move. `seconds` and `nodes`, which counts playouts, are for this one move."""
     return kernel.best_move(
-        board, seconds, nodes, seed, bytearray(MEGABYTE) if storage is None else storage
+        checked(board), seconds, nodes, seed, bytearray(MEGABYTE) if storage is None else storage
     )
 
 
 def dead_stones(board: Board, *, seed: int = 0) -> list[Move]:
     """The stones that would be captured if the game were played out, in reading order."""
-    return kernel.dead_stones(board, seed)
+    return kernel.dead_stones(checked(board), seed)
 
 
 def final_score(board: Board, *, seed: int = 0) -> float:

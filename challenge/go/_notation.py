@@ -9,18 +9,25 @@ COLUMNS = "ABCDEFGHJKLMNOPQRST"
 _POINT = re.compile(r"([A-Z])\s*([0-9]{1,3})")
 
 
+def _check_size(size: int) -> None:
+    if not 2 <= operator.index(size) <= len(COLUMNS):
+        raise ValueError(f"a Go board's size must be from 2 to {len(COLUMNS)}, not {size}")
+
+
 def format_move(move: Move, size: int = 19) -> str:
     """The name of a move on a board of this size: `D4` for (15, 3) on 19x19, and `pass`."""
-    row, col = move
+    row, col = map(operator.index, move)
+    _check_size(size)
     if (row, col) == PASS:
         return "pass"
-    if not (0 <= row < size and 0 <= col < size <= len(COLUMNS)):
+    if not (0 <= row < size and 0 <= col < size):
         raise ValueError(f"{move} is not a point of a {size}x{size} Go board")
     return f"{COLUMNS[col]}{size - row}"
 
 
 def parse_move(text: str, size: int = 19) -> Move:
     """The move with this name, in either case, on a board of this size."""
+    _check_size(size)
     name = text.strip().upper()
     if name == "PASS":
         return PASS
@@ -44,6 +51,7 @@ def most_handicap(size: int) -> int:
 
 def handicap_points(size: int, count: int) -> list[Move]:
     """Where Black's handicap stones go, as GTP fixes them, in reading order."""
+    _check_size(size)
     most = most_handicap(size)
     if not most:
         raise ValueError(f"a {size}x{size} board has no fixed handicap")

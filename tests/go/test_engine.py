@@ -91,6 +91,19 @@ def test_dead_stones_and_the_final_score():
     assert go.dead_stones(go.Board(5)) == []
 
 
+def test_wrong_arguments_are_named():
+    for function in (go.best_move, go.dead_stones, go.final_score):
+        with pytest.raises(TypeError, match=r"a Go board, not <challenge\.hex\.Board"):
+            function(GAMES["hex"].new_board())
+    for function, argument in ((go.parse_move, "A1"), (go.format_move, (0, 0))):
+        with pytest.raises(ValueError, match="2 to 19, not 25"):
+            function(argument, 25)
+    with pytest.raises(ValueError, match="2 to 19, not 25"):
+        go.handicap_points(25, 3)
+    with pytest.raises(TypeError):
+        go.format_move((1.5, 2))
+
+
 def test_the_tree_lasts_from_move_to_move():
     """With one playout, the move is the prior's unless the storage remembers a search."""
     board, storage = go.Board(7), bytearray(MEGABYTE)
