@@ -1,3 +1,3 @@
 """The Router Rules kernel for processors with AVX2 and BMI2."""
 
-include "_kernel.pxi"
+include "_calls.pxi"

@@ -1,3 +1,3 @@
 """The Router Rules kernel for any processor."""
 
-include "_kernel.pxi"
+include "_calls.pxi"

@@ -11,9 +11,9 @@ from challenge._core.random cimport random_seed
 from challenge.router._anneal cimport Annealer, Change, annealer_reserve, annealer_tighten
 from challenge.router._arena cimport Arena, arena_rest, arena_room, arena_take
 from challenge.router._buddy cimport buddy_list
-from challenge.router._effort cimport Pace, pace_of, shorten
 from challenge.router._exact cimport solve_exactly
 from challenge.router._order cimport order_window, rate_chain
+from challenge.router._pace cimport Pace, pace_of, shorten
 from challenge.router._prefix cimport count_prefixes, prefix_list
 from challenge.router._ranges cimport MIXED, Node, node_cube, node_split, node_verdict
 from challenge.router._rules cimport (

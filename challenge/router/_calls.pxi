@@ -1,5 +1,4 @@
-# The whole compiled module: the engine, as Python calls it.
-# _portable.pyx and _avx2.pyx differ only in their compiler flags.
+# The engine, as Python calls it.
 
 from cpython.array cimport array
 from cpython.exc cimport PyErr_CheckSignals
