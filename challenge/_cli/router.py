@@ -79,6 +79,9 @@ def _read(path: str, bits: int | None) -> Listing:
         raise ValueError(f"{source_name(path)}: {error}") from None
     if listing.title:
         print(f"challenge: passed over the title {listing.title[0][:80]!r}", file=sys.stderr)
+    if not listing.allowed:
+        # A failed export leaves such a file, and its list would lock everyone out.
+        print(f"challenge: {source_name(path)} has no address, so all are denied", file=sys.stderr)
     return listing
 
 

@@ -8,15 +8,15 @@ from dataclasses import dataclass
 from challenge.router._values import MAX_BITS, check_bits
 
 _LONGEST_ENTRY = 200
+_LONGEST_TITLE = 10  # lines
 _COMMENT = re.compile(r"#|//|^\s*[!;]|;(?=\s*[^\W\d])")
 _HEADER = re.compile(r"(?:num)?bits[\s:=,;]+([0-9]{1,9})", re.IGNORECASE)
 _RANGE = re.compile(r"(\S+?)\s*(?:-|–|\.\.)\s*(\S+)")
 _NUMBER = re.compile(r"([0-9]+)|0x([0-9a-f]+)|0b([01]+)", re.IGNORECASE)
 _ADDRESS = re.compile(r"([0-9]{1,3})\.([0-9]{1,3})\.([0-9]{1,3})\.([0-9]{1,3})")
-_HEADING = re.compile(
-    r"(?!bits\b)[^\W\d]\D*(?:\s\D+|:)|[-=*]{3,}|(?:value|address|ip|cidr|network)(?:e?s)?",
-    re.IGNORECASE,
-)
+_COLUMN = r"(?:[a-z]+_)*(?:value|addr|address|ip|cidr|network|subnet|prefix|host|range)(?:e?s)?"
+_HEADING = re.compile(rf"(?!bits\b)[^\W\d]\D*(?:\s\D+|:)|[-=*]{{3,}}|{_COLUMN}")
+_WORDS = re.compile(r"[^\W\d]{3}|[-=*]{3}")
 _FORMS = "37, 0x25, 10-20, 10.0.0.1 or 10.0.0.0/8"
 
 
@@ -37,6 +37,8 @@ def parse(text: str, bits: int | None = None) -> Listing:
 
     `bits` overrides a line `bits N` at the top. With neither, addresses have 32 bits.
     """
+    if not isinstance(text, str):
+        raise TypeError(f"text must be a string, not {type(text).__name__}")
     lines = text.removeprefix("\ufeff").replace("\r\n", "\n").replace("\r", "\n").split("\n")
     title, start, stated = _read_top(lines)
     width = (stated or MAX_BITS) if bits is None else check_bits(bits)
@@ -66,23 +68,35 @@ def _entry(line: str) -> str:
 def _read_top(lines: list[str]) -> tuple[tuple[str, ...], int, int | None]:
     """(the title, the index of the first line of data, the bits that a header states).
 
-    A mistyped value must not pass for a title. So a title has no digit, unless a header follows.
+    Lines that are not accepted as a title are left to be read, and refused, as data.
     """
     words: list[str] = []
     for index, line in enumerate(lines):
         entry = _entry(line)
-        if header := _HEADER.fullmatch(entry):
+        header = _HEADER.fullmatch(entry)
+        if header or entry[:1].isdigit():
+            if not all(_is_title(text, above_header=bool(header)) for text in words):
+                break
+            if not header:
+                return tuple(words), index, None
             try:
                 return tuple(words), index + 1, check_bits(int(header[1]))
             except ValueError as error:
                 raise ValueError(f"line {index + 1}: {error}") from None
-        if entry[:1].isdigit():
-            if all(len(text) <= _LONGEST_ENTRY and _HEADING.fullmatch(text) for text in words):
-                return tuple(words), index, None
-            break
         if entry:
             words.append(entry)
+        if len(words) > _LONGEST_TITLE:
+            break
     return (), 0, None
+
+
+def _is_title(text: str, above_header: bool) -> bool:
+    """A mistyped value must not pass for one. So it has no number, unless a header follows."""
+    if len(text) > _LONGEST_ENTRY or _ADDRESS.search(text):
+        return False
+    if above_header and _WORDS.search(text):
+        return True
+    return bool(_HEADING.fullmatch(text.lower().replace("ipv4", "ip")))
 
 
 def _read_entry(entry: str, bits: int) -> int | range:
@@ -92,6 +106,8 @@ def _read_entry(entry: str, bits: int) -> int | range:
         first, last = _read_block(entry, bits)
     elif ends := _RANGE.fullmatch(entry):
         first, last = _read_value(ends[1], entry), _read_value(ends[2], entry)
+        if ("." in ends[1]) != ("." in ends[2]):
+            raise ValueError(f"the range {entry} has an address at one end only; write out both")
         if first > last:
             raise ValueError(f"the range {entry} ends before it starts")
     else:

@@ -5,11 +5,12 @@ from __future__ import annotations
 import operator
 from array import array
 from collections.abc import Iterable, Iterator
-from ipaddress import IPv4Address, IPv4Network
+from ipaddress import IPv4Address, IPv4Interface, IPv4Network
 from typing import NamedTuple, SupportsIndex
 
 MAX_BITS = 32
 MAX_RANGES = 1 << 24
+_TOO_MANY = f"there are more than {MAX_RANGES:,} separate values and ranges"
 
 Addresses = SupportsIndex | range | IPv4Address | IPv4Network
 Allowed = Iterable[Addresses]
@@ -51,7 +52,7 @@ def pack_ranges(allowed: Allowed, bits: int) -> array[int]:
         elif len(packed) < MAX_RANGES:
             packed.append(first << MAX_BITS | last)
         else:
-            raise ValueError(f"there are more than {MAX_RANGES:,} separate values and ranges")
+            raise ValueError(_TOO_MANY)
         follower = last + 1
     return packed
 
@@ -62,12 +63,16 @@ def _spans(allowed: Allowed) -> Iterator[tuple[int, int]]:
             yield item, item
         elif isinstance(item, range):
             if abs(item.step) != 1:
+                if item[MAX_RANGES:]:
+                    raise ValueError(_TOO_MANY)
                 yield from zip(item, item, strict=True)
             elif item:
                 yield min(item[0], item[-1]), max(item[0], item[-1])
         elif isinstance(item, IPv4Network):
             first = int(item.network_address)
             yield first, first | (1 << MAX_BITS - item.prefixlen) - 1
+        elif isinstance(item, IPv4Interface):
+            raise TypeError(f"the interface {item} is ambiguous: give its .ip or its .network")
         elif isinstance(item, IPv4Address):
             yield int(item), int(item)
         elif hasattr(item, "__index__"):
@@ -81,7 +86,13 @@ def _spans(allowed: Allowed) -> Iterator[tuple[int, int]]:
 
 def live_rule(rule: Iterable[SupportsIndex], bits: int) -> Rule | None:
     """The rule as it acts on addresses of this width, or None if it can match none."""
-    mask, value, allow = rule
+    try:
+        mask, value, allow = rule
+    except (TypeError, ValueError):
+        raise TypeError(f"a rule must be (mask, value, allow), not {rule!r:.80}") from None
+    # The word "deny" is true, and must not become a rule that allows.
+    if allow not in (False, True) and not hasattr(allow, "__index__"):
+        raise TypeError(f"a rule's allow must be True or False, not {allow!r:.80}")
     mask, value = operator.index(mask), operator.index(value)
     if bits == MAX_BITS and -(2**31) <= value < 0:
         # As a 32-bit long holds it.

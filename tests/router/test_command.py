@@ -10,7 +10,7 @@ from ipaddress import ip_address
 import pytest
 
 from challenge._cli import main
-from challenge.router import parse, to_cisco, to_nftables, verify
+from challenge.router import Listing, parse, to_cisco, to_nftables, verify
 
 ALL = 2**32 - 1
 OFFICE = """\
@@ -73,6 +73,8 @@ def test_forms(line, expected):
         ("٣", "cannot read"),
         ("not a value", "cannot read"),
         ("20-10", "ends before it starts"),
+        ("10.0.0.1-20", "an address at one end only"),
+        ("20-10.0.0.1", "an address at one end only"),
         ("10.0.0.256", "above 255"),
         ("010.0.0.1", "octal"),
         ("10.0.0.1/8", "the block starts at 10.0.0.0"),
@@ -93,6 +95,17 @@ def test_a_bad_line_is_named(line, message):
 def test_a_slip_does_not_pass_for_a_title(first):
     with pytest.raises(ValueError, match=r"^line 1: "):
         parse(f"{first}\n2\n")
+
+
+@pytest.mark.parametrize("top", ["host 10.0.0.1", "-5", "a title\n" * 11])
+def test_nor_does_data_above_the_header(top):
+    with pytest.raises(ValueError, match=r"^line 1: "):
+        parse(f"{top}\nbits 32\n2\n")
+
+
+@pytest.mark.parametrize("title", ["Allowed IPv4 addresses", "src_ip_address", "Subnet", "IPv4"])
+def test_titles(title):
+    assert parse(f"{title}\n2\n") == Listing([2], 32, (title,))
 
 
 def test_the_width():
@@ -141,6 +154,7 @@ def test_json(run, method):
 
 
 def test_empty_and_full_sets(run):
+    assert "has no address, so all are denied" in run("")[2]
     assert run("# nothing\n", "--format", "cisco")[1].endswith("allowed\n deny ip any any\n")
     assert run("0.0.0.0/0", "--format", "cisco")[1].endswith("allowed\n permit ip any any\n")
 
@@ -196,6 +210,13 @@ def test_a_name_cannot_carry_commands():
     for write in (to_cisco, to_nftables):
         with pytest.raises(ValueError, match="must start with a letter"):
             write([(0, 0, False)], 8, name="a\nflush ruleset")
+
+
+@pytest.mark.parametrize("rule", [(0xFF, 7, "deny"), (0xFF, 7, None), (0xFF, 7), 7])
+def test_a_malformed_rule_is_not_guessed_at(rule):
+    for call in (lambda: to_cisco([rule], 8), lambda: verify([rule], [7], 8)):
+        with pytest.raises(TypeError, match="a rule"):
+            call()
 
 
 def test_standard_input_and_a_file_out(tmp_path, monkeypatch):

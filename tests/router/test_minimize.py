@@ -3,7 +3,7 @@
 import functools
 import pickle
 import random
-from ipaddress import ip_address, ip_network
+from ipaddress import ip_address, ip_interface, ip_network
 from itertools import pairwise
 
 import pytest
@@ -208,6 +208,8 @@ def test_short_storage_is_an_error_and_never_a_wrong_list(method):
         ([1], 33, {}, ValueError, "bits must be from 1 to 32"),
         ([1.0], 8, {}, TypeError, "not float"),
         ([ip_network("::/0")], 32, {}, TypeError, "not IPv6Network"),
+        ([ip_interface("10.0.0.0/8")], 32, {}, TypeError, "ambiguous"),
+        (range(0, 2**32, 2), 32, {}, ValueError, "more than 16,777,216"),
         ("12", 8, {}, TypeError, "router.parse"),
         ([1], 8, {"method": "fast"}, ValueError, "method must be"),
         ([1], 8, {"seconds": 0}, ValueError, "seconds must be above 0"),
