@@ -83,6 +83,8 @@ class TestCheck:
         known = [(case["deck"], case["tableau"], "backward") for case in cases("full-deck.jsonl")]
         chosen = [case for case in known if len(case[1]) == 1]
         assert False not in measure(benchmark, "known, one, backward", legality, chosen)
+        ours = sum(solve(deck).tableau == tableau for deck, tableau, _ in chosen)
+        print(f"{ours} of them are the solver's own tableau")
 
     def test_random_play(self, benchmark):
         tableaus = [played(seed) for seed in range(200)]

@@ -5,6 +5,7 @@ from __future__ import annotations
 import argparse
 import dataclasses
 import json
+import re
 import sys
 import textwrap
 from typing import Any, NamedTuple
@@ -142,6 +143,8 @@ def _read(path: str, needs_tableau: bool = False) -> _Input:
 
 
 def _parse(text: str, needs_tableau: bool) -> _Input:
+    # A spreadsheet saves a blank row as commas.
+    text = re.sub(r"(?m)^[,;\t ]+$", "", text)
     lines = [(f"line {number}", line) for number, line in data_lines(text, looks_like_cards)]
     if not lines:
         raise ValueError("empty; the first line must be a deck, such as: ac ad 2c")

@@ -76,8 +76,10 @@ cdef class Searches:
         self.watcher.reraise()
         return bytes_of(&solver.best), solver.bound
 
-    def prove(self, list piles not None, seconds, nodes, bint best_first=True):
-        """A line to the tableau. None if there is none, or if the search stopped."""
+    def prove(self, list piles not None, int horizon, seconds, nodes, bint best_first=True):
+        """A line to the tableau, as far as the horizon. None if there is none, or if it stopped."""
+        if not 1 <= horizon <= self.deck.size:
+            raise ValueError("the horizon lies within the deck")
         cdef Tableau target = self.tableau_of(piles)
         cdef const Network *network = <const Network *>accordion_network_weights
         cdef Prover prover
@@ -89,7 +91,7 @@ cdef class Searches:
                 return None
             with nogil:
                 result = prove_tableau(
-                    &prover, &self.deck, &target, network, room, &self.budget, best_first
+                    &prover, &self.deck, &target, network, room, &self.budget, horizon, best_first
                 )
         self.watcher.reraise()
         return bytes_of(&prover.line) if result == LEGAL else None

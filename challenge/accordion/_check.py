@@ -73,9 +73,11 @@ def check(
     elif method in _REMEDIES:
         inquiry.review(_REMEDIES[method])
         return inquiry.verdict()
-    elif method == "best":
+    else:
         inquiry.search_backward(_GLANCE_PROBES)
         if inquiry.legal is None:
+            inquiry.refute_on_the_left(_GLANCE_PROBES)
+        if inquiry.legal is None and method == "best":
             # The solver always finds the same line, and this may be its tableau.
             inquiry.solve(_SOLVER_PROBES, share=0.5)
     if inquiry.legal is None:
@@ -114,7 +116,18 @@ class _Inquiry:
         self._notice(game)
 
     def search_backward(self, probes: int | None = None) -> None:
-        self._conclude(self.searches.prove(self.target, self._time_left(), probes))
+        self._conclude(self.searches.prove(self.target, len(self.deck), self._time_left(), probes))
+
+    def refute_on_the_left(self, probes: int) -> None:
+        """A fault among the first slots shows soonest when the others are left out."""
+        end = self.probes + probes
+        for horizon in range(2, len(self.deck), 2):
+            left = max(end - self.probes, 1)
+            line = self.searches.prove(self.target, horizon, self._time_left(), left)
+            if line is None:
+                self._conclude(None)
+                return
+            self.probes += self.searches.probes
 
     def solve(self, probes: int | None = None, share: float = 1) -> None:
         line, bound = self.searches.solve(self._time_left(share), probes)

@@ -3,6 +3,9 @@
 # It is best-first, with a level for each number of moves taken back. If the storage fills, a
 # depth-first search starts over, which can finish in any storage. Both drop only what
 # _prospects.pxd proves illegal, so one that runs out of tableaus has proved the target illegal.
+#
+# A horizon makes an easier game: the slots from it on are left out, and a card vanishes as it goes
+# to one. Backwards no card returns from there, so what is illegal in that game is illegal.
 
 from libc.stdint cimport uint8_t
 from libc.limits cimport INT_MAX, INT_MIN
@@ -15,8 +18,8 @@ from challenge.accordion._frontier cimport (
 from challenge.accordion._network cimport Network, network_score
 from challenge.accordion._prospects cimport Prospects, prospects_find
 from challenge.accordion._rules cimport (
-    BOTTOM, CARD, MOVE_FAR, MOVE_SINGLE, Deck, Line, Piles, Tableau, deck_match,
-    pile_size, pile_slot, piles_find, tableau_deal, tableau_equal, tableau_exchange,
+    BOTTOM, CARD, MAX_CARDS, MOVE_FAR, MOVE_SINGLE, Deck, Line, Piles, Tableau, deck_match,
+    pile_size, pile_slot, piles_find, tableau_deal, tableau_equal, tableau_exchange, tableau_remove,
 )
 from challenge.accordion._table cimport Table, table_add, table_find, table_start
 
@@ -39,6 +42,7 @@ cdef struct Prover:
     const Deck *deck
     const Network *network
     Budget *budget
+    int horizon         # the first slot that is left out
     Tableau dealt
     Line line           # of a legal tableau: the moves from the deal to it
     Past past
@@ -48,7 +52,7 @@ cdef struct Prover:
 
 
 cdef inline void past_add_pile(
-    Past *past, const Deck *deck, const Tableau *tableau, const Piles *piles, int pile
+    Past *past, const Deck *deck, const Tableau *tableau, const Piles *piles, int pile, int horizon
 ) noexcept nogil:
     """The moves that may have ended on this pile, which has two or more cards."""
     cdef int end = piles.start[pile + 1], top = tableau.cards[end - 1] & CARD
@@ -65,7 +69,11 @@ cdef inline void past_add_pile(
         while (places <= deck.far and pile + places < piles.count
                and pile_slot(tableau, piles, pile + places) < card):
             places += 1
-        if places == 1 or places == deck.far:
+        if card >= horizon and places <= deck.far:
+            past.tableaus[past.count], past.moves[past.count] = tableau[0], 0
+            tableau_remove(&past.tableaus[past.count], place, end)
+            past.count += 1
+        elif places == 1 or places == deck.far:
             earlier, landing = &past.tableaus[past.count], piles.start[pile + places]
             tableau_exchange(earlier, tableau, place, end, landing)
             earlier.cards[place + landing - end] |= BOTTOM
@@ -80,7 +88,9 @@ cdef inline void past_add_pile(
                 past.count += 1
 
 
-cdef inline void past_find(Past *past, const Deck *deck, const Tableau *tableau) noexcept nogil:
+cdef inline void past_find(
+    Past *past, const Deck *deck, const Tableau *tableau, int horizon
+) noexcept nogil:
     """Only in the leftmost stretch that has work to do.
 
     A stretch ends at a slot that no card on its left will reach. Neither side can then help or
@@ -94,7 +104,7 @@ cdef inline void past_find(Past *past, const Deck *deck, const Tableau *tableau)
         if 0 <= reach < pile_slot(tableau, &piles, pile):
             break
         if pile_size(&piles, pile) > 1:
-            past_add_pile(past, deck, tableau, &piles, pile)
+            past_add_pile(past, deck, tableau, &piles, pile, horizon)
             for place in range(piles.start[pile], piles.start[pile + 1]):
                 reach = max(reach, tableau.cards[place] & CARD)
 
@@ -115,7 +125,7 @@ cdef inline Legality search_best_first(Prover *prover) noexcept nogil:
         if tableau_equal(&visit.tableau, &prover.dealt):
             frontier_trace(frontier, visit.number, &prover.line)
             return LEGAL
-        past_find(past, prover.deck, &visit.tableau)
+        past_find(past, prover.deck, &visit.tableau, prover.horizon)
         if budget_spend(prover.budget, max(past.count, 1)):
             return UNDECIDED
         for index in range(past.count):
@@ -136,7 +146,7 @@ cdef inline int prover_next(Prover *prover, const Tableau *tableau, int tried) n
     Finding them all again each time keeps lists off the stack.
     """
     cdef int index, score, best = INT_MAX
-    past_find(&prover.past, prover.deck, tableau)
+    past_find(&prover.past, prover.deck, tableau, prover.horizon)
     budget_spend(prover.budget, max(prover.past.count, 1))
     for index in range(prover.past.count):
         if not table_find(&prover.table, &prover.past.tableaus[index]):
@@ -167,21 +177,36 @@ cdef inline Legality search_depth_first(Prover *prover, const Tableau *tableau) 
     return ILLEGAL
 
 
+cdef inline void tableau_cut(Tableau *near, const Tableau *tableau, int horizon) noexcept nogil:
+    """A copy without the piles from the horizon on."""
+    cdef int place = 0
+    while place < MAX_CARDS and tableau.cards[place] < BOTTOM + horizon:
+        place += 1
+    near[0] = tableau[0]
+    tableau_remove(near, place, MAX_CARDS)
+
+
 cdef inline Legality prove_tableau(
     Prover *prover, const Deck *deck, const Tableau *target, const Network *network,
-    Workspace room, Budget *budget, bint best_first,
+    Workspace room, Budget *budget, int horizon, bint best_first,
 ) noexcept nogil:
-    """The target must hold each card once, with its bottom cards in the order of the deck."""
+    """The target must hold each card once, with its bottom cards in the order of the deck.
+
+    With a horizon below the deck's size, only ILLEGAL proves anything.
+    """
     cdef Legality result
+    cdef Tableau near
     prover.deck, prover.network, prover.budget, prover.line.length = deck, network, budget, 0
-    tableau_deal(&prover.dealt, deck.size)
+    prover.horizon = horizon
+    tableau_deal(&prover.dealt, horizon)
     if prover_score(prover, target) == INT_MAX:
         return ILLEGAL
+    tableau_cut(&near, target, horizon)
     if best_first:
         frontier_start(&prover.frontier, room)
-        frontier_add(&prover.frontier, target, 0, 0, 0, 0)
+        frontier_add(&prover.frontier, &near, 0, 0, 0, 0)
         result = search_best_first(prover)
         if result != UNDECIDED or budget.stopped:
             return result
     table_start(&prover.table, room, 0)
-    return search_depth_first(prover, target)
+    return search_depth_first(prover, &near)

@@ -21,7 +21,7 @@ Pile = list[str]  # from the bottom up
 
 _CARD = f"[{RANKS}][{SUITS}]"
 _MOVE = re.compile(f"({_CARD})(>>?)({_CARD})")
-_SYMBOLS = str.maketrans("♣♦♥♠♧♢♡♤", SUITS * 2, ",;\ufe0e\ufe0f")
+_SYMBOLS = str.maketrans("♣♦♥♠♧♢♡♤", SUITS * 2, ",;\"'\ufe0e\ufe0f")
 
 
 class Move(NamedTuple):

@@ -10,7 +10,12 @@ class Searches:
     def stopped(self) -> bool: ...
     def solve(self, seconds: float | None, nodes: int | None) -> tuple[bytes, int]: ...
     def prove(
-        self, piles: list[bytes], seconds: float | None, nodes: int | None, best_first: bool = True
+        self,
+        piles: list[bytes],
+        horizon: int,
+        seconds: float | None,
+        nodes: int | None,
+        best_first: bool = True,
     ) -> bytes | None: ...
     def review(
         self, piles: list[bytes], remedies: int, seconds: float | None

@@ -179,6 +179,12 @@ cdef inline void tableau_exchange(
         memcpy(&child.cards[start + end - middle], &tableau.cards[start], middle - start)
 
 
+cdef inline void tableau_remove(Tableau *tableau, int start, int end) noexcept nogil:
+    if start < end:
+        memmove(&tableau.cards[start], &tableau.cards[end], MAX_CARDS - end)
+        memset(&tableau.cards[MAX_CARDS - (end - start)], END, end - start)
+
+
 cdef inline int move_target(const Deck *deck, int move) noexcept nogil:
     return (move >> 2) - (deck.far if move & MOVE_FAR else 1)
 

@@ -66,6 +66,7 @@ def test_errors_name_the_cause(run, text, status, cause):
         b"Third game\n# from Tuesday\n\ntctd2d\rtdtc # a pile\r2d\r",
         "10♣, 10♦, 2♦\n10♦ 10♣\n2♦\n".encode("utf-16"),
         "tc td 2d\ntdtc\n2d\n".encode("utf-8-sig"),
+        b',,\n"tc","td","2d"\n,,\n"td","tc",\n"2d",,\n',
     ],
 )
 def test_files_as_people_save_them(run, tmp_path, data):

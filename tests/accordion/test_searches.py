@@ -23,13 +23,13 @@ REVIEW_DECK = "ac ad ah as 2c 2d 2h 2s"
 HARD_DECK = deal(28, cards=14)
 
 
-def prove(deck, tableau, usual=False, storage=None, limit=None, best_first=True):
+def prove(deck, tableau, usual=False, storage=None, limit=None, best_first=True, horizon=None):
     """The backward search alone: whether it is legal, or None past the limit; and the probes."""
     cards = deck.split()
     searches = searches_of(cards, usual, storage)
     piles = [bytes(map(cards.index, re.findall("..", pile)))[::-1] for pile in tableau]
-    line = searches.prove(piles, None, limit, best_first)
-    if line is not None:
+    line = searches.prove(piles, horizon or len(cards), None, limit, best_first)
+    if line is not None and not horizon:
         assert format_tableau(Replay(cards, usual).follow_line(line).piles) == list(tableau)
     return None if line is None and searches.stopped else line is not None, searches.probes
 
@@ -74,6 +74,10 @@ def agree_with_enumeration(seed, cards, usual, sample):
     tableaus = {*chosen, *(altered(tableau, rng) for tableau in chosen)}
     for best_first in (True, False):
         assert set(filter(prover_of(deck, usual, best_first), tableaus)) == tableaus & legal
+    storage = bytearray(MEGABYTE)
+    for number, tableau in enumerate(chosen):
+        horizon, best_first = 1 + number // 2 % cards, number % 2
+        assert prove(deck, tableau, usual, storage, best_first=best_first, horizon=horizon)[0]
     best = tuple(solve(deck, usual=usual).tableau)
     assert best in legal
     assert len(best) == min(map(len, legal))
@@ -148,6 +152,16 @@ def test_full_decks_from_random_play(usual):
     for seed in range(10):
         deck, tableau = played(seed, usual=usual)
         assert prove(deck, tableau, usual)[0]
+        assert all(prove(deck, tableau, usual, horizon=horizon)[0] for horizon in (5, 10, 15))
+
+
+def test_a_horizon_shows_a_fault_that_the_rest_of_the_deck_hides():
+    deck, tableau = played(105)
+    tableau = altered(tableau, random.Random(105))
+    assert prove(deck, tableau, limit=100_000)[0] is None
+    verdict = check(deck, tableau)
+    assert verdict.legal is False
+    assert verdict.probes < 40_000
 
 
 def test_known_full_decks():

@@ -176,7 +176,7 @@ cdef class School:
         budget_start(&budget, NULL)
         budget_limit(&budget, Effort(min(nodes, self.room().size // 128), 0), 4096)
         if prove_tableau(
-            &self.prover, &self.deck, &target, &self.network, self.room(), &budget, True
+            &self.prover, &self.deck, &target, &self.network, self.room(), &budget, size, True
         ) != LEGAL:
             return None
         self.harvest()
