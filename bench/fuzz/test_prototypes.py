@@ -1,13 +1,12 @@
 """No argument and no content of the storage makes an entry crash, hang or write outside it."""
 
-import random
 from contextlib import suppress
 
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from bench.fuzz.mutation import at_length
+from bench.fuzz.mutation import EDGES, HOSTILE, at_length, damage
 from challenge import MEGABYTE, Side, StorageError, configure
 from challenge._core.boundary import frame_map, rewrite_moves
 from challenge._core.sizes import size_numbers
@@ -17,9 +16,6 @@ pytestmark = pytest.mark.match
 
 CACHE = next(offset for offset, _, name in frame_map() if name == "snapshot")
 GUARD = 256
-NOISE = random.Random(0).randbytes(MEGABYTE)
-EDGES = [-(2**63), -2, -1, 0, 1, 2, 7, 8, 19, 20, 63, 64, 65, 255, 4096, 2**31, 2**32 + 8, 2**70]
-HOSTILE = [*EDGES, None, 1.5, "8", b"", [], MEGABYTE - 1, MEGABYTE + 1]
 
 
 class Match:
@@ -39,16 +35,6 @@ class Match:
     def check_guards(self):
         for buffer in self.buffers:
             assert not any(buffer[: self.start] + buffer[-GUARD:])
-
-
-def damage(storage, start, rng):
-    """Mostly near the start, where the counts and the indices lie."""
-    for _ in range(rng.choice([1, 4, 300])):
-        place = start + int((MEGABYTE - start - 1) * rng.random() ** rng.choice([1, 4, 12]))
-        length = min(rng.choice([1, 1, 2, 8, 2000]), MEGABYTE - place)
-        source = rng.choice([NOISE, storage])
-        moved = bytes(source[rng.randrange(start, place + 1) :][:length])
-        storage[place : place + length] = rng.choice([moved, bytes(length), b"\xff" * length])
 
 
 @at_length
