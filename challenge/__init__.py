@@ -1,6 +1,8 @@
 """Classic programming-contest problems in Cython, each working in one raw buffer."""
 
+from importlib import import_module as _import_module
 from pathlib import Path as _Path
+from typing import TYPE_CHECKING as _TYPE_CHECKING
 
 # First, as it explains a package that has not been built.
 from challenge._core.dispatch import KERNEL
@@ -56,3 +58,14 @@ __all__ = [
 def get_include() -> str:
     """The folder to put on Cython's include path, so that it finds challenge.prototypes."""
     return str(_Path(__file__).parent.parent)
+
+
+if _TYPE_CHECKING:
+    from challenge import arena as arena
+else:
+
+    def __getattr__(name: str) -> object:
+        # The arena loads on first use, as it needs third-party packages.
+        if name == "arena":
+            return _import_module("challenge.arena")
+        raise AttributeError(f"module {__name__!r} has no attribute {name!r}")

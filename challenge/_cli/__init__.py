@@ -24,11 +24,15 @@ def _subcommands() -> list[ModuleType]:
 
 
 def _parser() -> _Parser:
-    parser = _Parser(prog="challenge", description="The 1997 Programmer's Challenge, in Cython.")
+    parser = _Parser(
+        prog="challenge",
+        description="Othello, Hex, Go and Connect Four, Router Rules and Accordion.",
+    )
     parser.add_argument("--version", action="version", version=f"challenge {__version__}")
-    subparsers = parser.add_subparsers(metavar="COMMAND", required=True)
+    subparsers = parser.add_subparsers(metavar="COMMAND")
     for subcommand in _subcommands():
         subcommand.add_parser(subparsers).set_defaults(run=subcommand.run)
+    parser.set_defaults(run=lambda _: parser.error(f"give one of {', '.join(subparsers.choices)}"))
     return parser
 
 

@@ -7,8 +7,9 @@ import json
 import logging
 import sys
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING
 
+from challenge import get_include
 from challenge._cli._options import board_size, byte_count
 from challenge._core.sizes import size_text
 from challenge._core.types import AnyMove, Size
@@ -17,6 +18,7 @@ from challenge._games import GAMES
 if TYPE_CHECKING:
     from challenge.arena._plan import Plan
 
+_STARTERS = Path(get_include(), "challenge", "arena", "starters")
 _ENTRIES = """\
 entries:
   random, greedy, engine    built in; these three play when none is given
@@ -26,15 +28,20 @@ entries:
   FILE.c .cp .cpp .pyx      defines the C prototype
   c32:FILE.c                the same, built with 4-byte longs and pointers
   'gtp:COMMAND; SET-UP...'  a GTP engine; {seed} and {size} are filled in for each game
-  NAME=ENTRY                any of these, under a name"""
+  NAME=ENTRY                any of these, under a name
+
+To write an entry, start from a copy of one in
+"""
 
 
-def add_parser(subparsers: Any) -> argparse.ArgumentParser:
-    parser: argparse.ArgumentParser = subparsers.add_parser(
+def add_parser(
+    subparsers: argparse._SubParsersAction[argparse.ArgumentParser],
+) -> argparse.ArgumentParser:
+    parser = subparsers.add_parser(
         "tournament",
         help="play a round robin between entries",
         description="Play each pair of entries on each size with both colours, and score them.",
-        epilog=_ENTRIES,
+        epilog=f"{_ENTRIES}  {_STARTERS}",
         formatter_class=argparse.RawDescriptionHelpFormatter,
     )
     add = parser.add_argument

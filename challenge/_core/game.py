@@ -135,7 +135,7 @@ class Game:
         first, second, last = (
             size_text(tuple(allowed[index] for allowed in self.entry_sizes)) for index in (0, 1, -1)
         )
-        steps = f", {second} and so on" if len(self.entry_sizes) == 1 else ""
+        steps = f", {second} and so on" if self.entry_sizes[0].step > 1 else ""
         raise ValueError(
             f"{self.name} is played on sizes {first}{steps} to {last}, not {size_text(given):.40}"
         )

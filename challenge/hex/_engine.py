@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable
 from typing import TYPE_CHECKING
 
+from challenge._core.pages import new_storage
 from challenge._core.types import MEGABYTE, Move, Solution, SolveProgress
 from challenge.hex._board import Board
 from challenge.hex._kernel import kernel
@@ -43,7 +44,7 @@ def solve(
             progress(SolveProgress(nodes, lower, upper, move))
 
     score, move, nodes = kernel.solve(
-        board, bytearray(_SOLVER_STORAGE) if storage is None else storage, seconds, report
+        board, new_storage(_SOLVER_STORAGE) if storage is None else storage, seconds, report
     )
     if not score:
         raise TimeoutError(f"the position was not solved in {seconds} s ({nodes:,} nodes)")

@@ -1,15 +1,14 @@
 """Othello, as MacTech's Programmer's Challenge set it in February 1997."""
 
 from challenge._core.notation import format_move, parse_move
-from challenge._core.types import Side
+from challenge._core.types import Side as _Side
 from challenge.othello._board import Board
-from challenge.othello._engine import best_move
+from challenge.othello._engine import best_move, solve
 from challenge.othello._game import score
 from challenge.othello._kernel import kernel as _compiled
-from challenge.othello._solve import solve
 
-BLACK = Side.FIRST
-WHITE = Side.SECOND
+BLACK = _Side.FIRST
+WHITE = _Side.SECOND
 
 Othello = _compiled.Othello
 random_entry = _compiled.random_entry

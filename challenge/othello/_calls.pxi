@@ -7,7 +7,7 @@ from challenge._core.budget cimport Effort, budget_limit
 from challenge._core.turn cimport STRATEGY_ENGINE, STRATEGY_GREEDY, STRATEGY_RANDOM
 from challenge.othello._entry cimport answer_call, othello_entry
 from challenge.othello._plan cimport plan_effort
-from challenge.othello._rules cimport position_hash
+from challenge.othello._rules cimport final_margin, position_hash
 from challenge.othello._search cimport engine_move, table_in
 from challenge.othello._solver cimport Solver, perfect_move
 from challenge.othello._wide_endgame cimport MAX_SOLVED_EMPTIES
@@ -79,3 +79,10 @@ def solve_move(Rules board not None, score, bint empties_to_winner, seconds, sto
         cell = perfect_move(&solver, &position)
     watcher.reraise()
     return None if budget.stopped else (solver.score, board.move_of[cell], budget.progress.nodes)
+
+
+def margin(Rules board not None, bint is_white, bint empties_to_winner):
+    """What a finished game comes to for one side."""
+    black, white = Rules.discs(board)
+    cdef int lead = white - black if is_white else black - white
+    return final_margin(lead, position_empties(&board.position), empties_to_winner)

@@ -3,9 +3,8 @@
 from challenge._core.game import Customs, Game, Look
 from challenge._core.types import Side
 from challenge.othello._board import Board
-from challenge.othello._engine import best_move
+from challenge.othello._engine import best_move, solve
 from challenge.othello._kernel import kernel
-from challenge.othello._solve import solve
 
 _SECONDS_PER_DISC = 30
 

@@ -3,8 +3,6 @@
 # The lanes of a Quad are Black and White in a row counted from the top, then Black and White
 # in its mirror row counted from the bottom. One sweep so goes down and up for both sides.
 
-from libc.stdint cimport uint64_t
-
 from challenge._core.bits cimport (
     Quad, bit, bits_below, bits_count, quad_all, quad_lane, quad_of, quad_pairs,
 )

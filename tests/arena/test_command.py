@@ -35,9 +35,7 @@ def test_without_a_game_each_is_played_on_its_own_sizes(command):
 def test_without_a_game_those_that_do_not_suit_are_left_out(command):
     status, out, errors = command("tournament random greedy --sizes 20")
     assert (status, out.count("round robin is complete")) == (0, 3)
-    assert errors.startswith(
-        "challenge: Go is left out: go is played on sizes 2, 3 and so on to 19"
-    )
+    assert errors.startswith("challenge: Go is left out: go is played on sizes 2 to 19")
     out = command("tournament random", str(STARTERS / "connect4.py"))[1]
     assert re.findall("(.*) on sizes?", out) == ["Connect Four"]
 
@@ -81,7 +79,7 @@ def test_names_and_output_stay_text(command, tmp_path):
 
 
 def test_a_file_may_start_with_a_dash(command, tmp_path):
-    shutil.copy(STARTERS / "starter.c", tmp_path / "-x.c")
+    shutil.copy(STARTERS / "hex.c", tmp_path / "-x.c")
     data = json.loads(command("tournament hex random --json --sizes 8 -- -x.c")[1])
     assert data["games"][0]["second"] == "-x"
 

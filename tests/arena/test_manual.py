@@ -16,7 +16,7 @@ DOCS = ROOT / "docs"
 
 @pytest.mark.parametrize("suffix", ["c", "pyx", "py"])
 def test_the_manual_shows_the_starter(suffix):
-    assert (STARTERS / f"starter.{suffix}").read_text() in (DOCS / "entries.md").read_text("utf-8")
+    assert (STARTERS / f"hex.{suffix}").read_text() in (DOCS / "entries.md").read_text("utf-8")
 
 
 @pytest.mark.parametrize("page", ["tournaments.md", "entries.md", "results.md"])

@@ -109,15 +109,12 @@ def test_an_entrys_warnings_are_not_the_referees(tmp_path, recwarn):
     assert not [each for each in recwarn if "escape" in str(each.message)]
 
 
-@pytest.mark.parametrize(
-    ("name", "stem"), [("hex", "starter"), ("go", "go"), ("connect4", "connect4")]
-)
-def test_the_starters_play_the_same_moves(name, stem):
+def test_the_starters_play_the_same_moves(game):
     games = [
-        arena.play_game(name, STARTERS / f"{stem}.{suffix}", "random", size=8)
+        arena.play_game(game.name, STARTERS / f"{game.name}.{suffix}", "random", size=8)
         for suffix in ("c", "pyx", "py")
     ]
-    assert [game.forfeit for game in games] == [None] * 3
+    assert [each.forfeit for each in games] == [None] * 3
     assert games[0].moves == games[1].moves == games[2].moves
 
 
@@ -185,7 +182,7 @@ def test_a_build_is_reused_until_a_header_changes(tmp_path, entry_cache):
 @pytest.mark.parametrize("name", ["my bot.c", "a=b.c", "-o.c", "@bot.c", 'q"é.c', "-m=x y.py"])
 def test_any_file_name_will_do(tmp_path, monkeypatch, name):
     monkeypatch.chdir(tmp_path)
-    shutil.copy(STARTERS / f"starter{Path(name).suffix}", tmp_path / name)
+    shutil.copy(STARTERS / f"hex{Path(name).suffix}", tmp_path / name)
     game = play(name)
     assert (game.first, game.forfeit) == (Path(name).stem, None)
 

@@ -48,7 +48,7 @@ def test_clean_sweeps_stay_finite_and_the_unplayed_are_unrated():
 
 
 def test_repeated_games_are_flagged_and_count_once(tmp_path):
-    field = [STARTERS / "starter.c", c_entry(tmp_path)]
+    field = [STARTERS / "hex.c", c_entry(tmp_path)]
     once, thrice = (arena.tournament("hex", field, sizes=[8], rounds=count) for count in (1, 3))
     assert [game.repeat for game in thrice.games] == [False] * 2 + [True] * 4
     assert {(s.entry, s.elo_interval) for s in thrice.standings} == {

@@ -104,7 +104,7 @@ def test_games_follow_from_the_seed_and_not_from_the_jobs():
     "make", [lambda: ThreadPoolExecutor(3), lambda: ProcessPoolExecutor(2, get_context("spawn"))]
 )
 def test_any_executor_plays_the_same_games_and_stays_open(make):
-    field = ["random", STARTERS / "starter.c"]
+    field = ["random", STARTERS / "hex.c"]
     with make() as executor:
         result = arena.tournament("hex", field, sizes=[8], executor=executor)
         assert executor.submit(abs, -1).result() == 1
@@ -183,10 +183,10 @@ def test_results_survive_json_and_pickle(game):
 
 
 def test_unlabelled_entries_get_distinct_names():
-    starters = [STARTERS / "starter.c", STARTERS / "starter.py"]
+    starters = [STARTERS / "hex.c", STARTERS / "hex.py"]
     field = ["random", "random", "random-2=greedy", *starters]
     result = arena.tournament("hex", field, sizes=[8], gauntlet=True)
-    assert result.entries == ("random", "random-3", "random-2", "starter.c", "starter.py")
+    assert result.entries == ("random", "random-3", "random-2", "hex.c", "hex.py")
 
 
 @pytest.mark.parametrize(
@@ -203,7 +203,7 @@ def test_unlabelled_entries_get_distinct_names():
         (["random", "gtp:"], {}, "needs the command"),
         (["random", "gtp:'open"], {}, "no closing quotation"),
         (["random", "gtp:no-such-engine"], {}, "no-such-engine is not found"),
-        (["random", STARTERS / "starter.c"], {"opening_plies": 2}, "cannot start from an opening"),
+        (["random", STARTERS / "hex.c"], {"opening_plies": 2}, "cannot start from an opening"),
         (FIELD, {"sizes": [7]}, "not 7"),
         (FIELD, {"sizes": []}, "at least one size"),
         (FIELD, {"rounds": 0}, "rounds must be at least 1"),
