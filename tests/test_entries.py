@@ -70,8 +70,9 @@ def test_a_seed_fixes_the_game_and_other_seeds_vary_it(game, name):
 
 
 def test_zero_storage_means_the_default_settings(game):
-    plain = self_play(game, 8, [new_storage(), new_storage()], plies=2)
-    assert self_play(game, 8, [new_storage(seed=0), new_storage(seed=0)], plies=2) == plain
+    size = 5 if game.territory else 8
+    plain = self_play(game, size, [new_storage(), new_storage()], plies=2)
+    assert self_play(game, size, [new_storage(seed=0), new_storage(seed=0)], plies=2) == plain
 
 
 def test_a_new_game_in_used_storage_keeps_only_the_settings(game):

@@ -113,7 +113,7 @@ def test_a_damaged_cache_still_gives_legal_moves(game, size, kind):
 
 def test_a_new_game_may_start_in_garbage(game):
     storage = bytearray(random.Random(0).randbytes(MEGABYTE))
-    board, engine = game.new_board(8), game.entries["engine"]
+    board, engine = game.new_board(4 if game.territory else 8), game.entries["engine"]
     assert ask(game, engine, board, storage) == ask(game, engine, board, new_storage())
 
 

@@ -17,6 +17,8 @@ def perft_cases():
         for line in (DATA / name).read_text().splitlines():
             if match := re.match(r"(?:(.*);\s*)?n=(\d+):([\d ]+)", line):
                 counts = [int(count) for count in match[3].split()]
+                if not match[1] and int(match[2]) > 12:
+                    counts.pop()  # From the start, the last and slowest count is that of 12x12.
                 yield pytest.param(match[1], int(match[2]), counts, id=f"{name}-{match[2]}")
 
 

@@ -7,15 +7,15 @@ TIP = re.compile(r"(?=(\|\.+|[XO]\.+)(X+)(O*)(.))")
 
 def lines(size):
     """Each line's kind and cells."""
-    cells = [(row, col) for row in range(size) for col in range(size)]
     for index in range(size):
         kind = min(index, size - 1 - index, 2)
         yield kind, [(index, col) for col in range(size)]
         yield kind, [(row, index) for row in range(size)]
     for offset in range(3 - size, size - 2):
         kind = 3 + min(abs(offset), 2)
-        yield kind, [(row, col) for row, col in cells if row - col == offset]
-        yield kind, [(row, col) for row, col in cells if row + col == size - 1 + offset]
+        rows = [row for row in range(size) if 0 <= row - offset < size]
+        yield kind, [(row, row - offset) for row in rows]
+        yield kind, [(row, size - 1 + offset - row) for row in rows]
 
 
 def tips_worth(kind, text, weights):

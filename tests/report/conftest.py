@@ -28,14 +28,23 @@ def browser():
         )
 
 
+@pytest.fixture(scope="module")
+def page(browser):
+    """One for all the tests, as each new one starts a process."""
+    return browser.new_page(viewport={"width": 1366, "height": 800}, offline=True)
+
+
 @pytest.fixture
-def open_report(browser, tmp_path):
+def open_report(page, tmp_path):
     """Opens a result's report. The test fails if the page logs an error or fetches anything."""
-    page = browser.new_page(viewport={"width": 1366, "height": 800}, offline=True)
     path, problems = tmp_path / "report.html", []
-    page.on("console", lambda message: problems.append(message.text))
-    page.on("pageerror", lambda error: problems.append(error))
-    page.on("request", lambda each: each.url.startswith(path.as_uri()) or problems.append(each))
+    listeners = {
+        "console": lambda message: problems.append(message.text),
+        "pageerror": lambda error: problems.append(error),
+        "request": lambda each: each.url.startswith(path.as_uri()) or problems.append(each),
+    }
+    for event, listener in listeners.items():
+        page.on(event, listener)
 
     def open_report(result, address=""):
         write_report(result, path)
@@ -44,5 +53,7 @@ def open_report(browser, tmp_path):
         return page
 
     yield open_report
-    page.close()
+    page.evaluate("0")  # Lets the last events arrive.
+    for event, listener in listeners.items():
+        page.remove_listener(event, listener)
     assert problems == []
