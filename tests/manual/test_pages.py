@@ -1,37 +1,19 @@
-"""The manual's examples run, its memory maps are the compiler's, and its links lead somewhere."""
+"""The manual's memory maps are the compiler's, and its links lead somewhere."""
 
-import doctest
 import re
 
 import pytest
 
 from challenge._core.boundary import frame_map
 from challenge.othello._kernel import kernel
-from tests.support import ROOT
-
-PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
-EXAMPLES = {
-    page: "\n".join(re.findall(r"^```pycon\n(.*?)^```", page.read_text("utf-8"), re.M | re.S))
-    for page in PAGES
-}
-
-
-@pytest.mark.parametrize("page", [page for page in PAGES if EXAMPLES[page]], ids=lambda p: p.name)
-def test_examples(page, tmp_path, monkeypatch):
-    monkeypatch.chdir(tmp_path)
-    monkeypatch.setenv("XDG_CACHE_HOME", str(tmp_path))
-    monkeypatch.setenv("PYTHONPATH", str(ROOT))
-    test = doctest.DocTestParser().get_doctest(EXAMPLES[page], {}, page.name, str(page), 0)
-    result = doctest.DocTestRunner(optionflags=doctest.ELLIPSIS).run(test)
-    assert result.attempted
-    assert not result.failed
+from tests.manual.pages import DOCS, PAGES
 
 
 @pytest.mark.parametrize(
     ("page", "fields"), [("storage.md", frame_map()), ("othello.md", kernel.workspace_map())]
 )
 def test_memory_maps(page, fields):
-    text = (ROOT / "docs" / page).read_text("utf-8")
+    text = (DOCS / page).read_text("utf-8")
     rows = re.findall(r"^\| ([\d,]+) \| ([\d,]+) \| `(.*?)` \|", text, re.M)
     assert rows == [(f"{offset:,}", f"{size:,}", name) for offset, size, name in fields]
 

@@ -1,0 +1,3 @@
+from tests.arena.conftest import entry_cache
+
+__all__ = ["entry_cache"]
