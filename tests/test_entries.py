@@ -267,3 +267,10 @@ def test_python_runs_during_a_search_and_cannot_take_its_storage(game):
         done.set()
         thread.join()
     assert refusals == ["the storage is in use by another call"]
+
+
+def test_another_games_board_is_refused_by_its_public_name(game):
+    other = next(each for each in GAMES.values() if each is not game).new_board(8)
+    for function in filter(None, (game.best_move, game.solve)):
+        with pytest.raises(TypeError, match=f"expected a.*, not <{other.__module__}"):
+            function(other)

@@ -149,9 +149,9 @@ def _plans(games: list[str], entries: list[str], arguments: argparse.Namespace) 
         print(f"challenge: {GAMES[game].title} is left out: {refusal}", file=sys.stderr)
 
     def is_defined(plan: Plan) -> bool:
-        name = GAMES[plan.contest.game].prototype.encode()
+        name = GAMES[plan.contest.game].prototype
         files = [entry.sources for entry in plan.entries.values() if isinstance(entry, FileEntry)]
-        return all(any(name in text for text in sources.files.values()) for sources in files)
+        return all(sources.mention(name) for sources in files)
 
     return list(filter(is_defined, plans)) or plans
 

@@ -112,6 +112,13 @@ class BaseBoard:
         board._set_up(first, second, Side(turn))
         return board
 
+    @classmethod
+    def _checked(cls, board: object) -> Self:
+        """For a function that takes this game's board. The kernel would name a private class."""
+        if not isinstance(board, cls):
+            raise TypeError(f"expected a {cls.__module__}.{cls.__name__}, not {board!r:.60}")
+        return board
+
     def __init_subclass__(cls, **options: Any) -> None:
         """The compiled copy knows only the position, so extend it to a subclass's attributes."""
         super().__init_subclass__(**options)

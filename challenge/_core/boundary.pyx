@@ -153,8 +153,10 @@ cdef uint64_t seed_from(object seed) except? 0:
 
 
 cdef uint64_t count_from(object count, str name) except? 0:
-    if not 0 <= PyNumber_Index(count) <= MAX_EFFORT:
-        raise ValueError(f"{name} must be from 0 to 2**48, not {count}")
+    if PyNumber_Index(count) < 0:
+        raise ValueError(f"{name} must be at least 0, not {count}")
+    if PyNumber_Index(count) > MAX_EFFORT:
+        raise ValueError(f"{name} is too large: {count}")
     return PyNumber_Index(count)
 
 

@@ -8,6 +8,7 @@ import os
 import random
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
+from typing import SupportsFloat
 
 from challenge._core.game import Game
 from challenge._core.sizes import size_numbers, size_text
@@ -81,6 +82,10 @@ def make_plan(
     rules = GAMES[game]
     if isinstance(entries, str):
         raise TypeError("entries must be a list of entries, not one string")
+    if not isinstance(sprt, Sprt | None):
+        raise TypeError(f"sprt must be such as arena.Sprt(0, 20), not {sprt!r:.40}")
+    if not isinstance(time_limit, SupportsFloat | None):
+        raise TypeError(f"the time limit must be a number of seconds, not {time_limit!r:.40}")
     if time_limit is not None and not 0 < time_limit < math.inf:
         raise ValueError(f"the time limit must be a number of seconds above 0, not {time_limit}")
     if rounds is None:
@@ -122,8 +127,8 @@ def at_least(least: int, value: int, name: str) -> int:
 
 
 def _checked_sizes(game: Game, sizes: Iterable[Size | str]) -> tuple[Size, ...]:
-    if isinstance(sizes, str):
-        raise TypeError("sizes must be a list of sizes, not one string")
+    if isinstance(sizes, str | int):
+        raise TypeError(f"sizes must be a list of sizes, not {sizes!r:.40}")
     distinct = tuple(dict.fromkeys(map(game.entry_size, sizes)))
     if not distinct:
         raise ValueError("a tournament needs at least one size")

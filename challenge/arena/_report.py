@@ -25,6 +25,8 @@ from challenge.records._text import write_text
 
 def write_report(result: TournamentResult, path: str | os.PathLike[str]) -> None:
     """Write the standings, a crosstable and every game as an HTML file that needs no network."""
+    if not isinstance(result, TournamentResult):
+        raise TypeError(f"expected a TournamentResult, as from arena.load, not {result!r:.60}")
     game, folder = GAMES[result.game], files("challenge.arena") / "_report_page"
     page, style, script = (
         (folder / name).read_text("utf-8") for name in ("page.html", "page.css", "page.js")

@@ -25,9 +25,8 @@ def best_move(
     storage: WriteableBuffer | None = None,
 ) -> Move:
     """The engine's move. `seconds` and `nodes` are for this one move."""
-    return kernel.best_move(
-        board, seconds, nodes, seed, bytearray(MEGABYTE) if storage is None else storage
-    )
+    storage = bytearray(MEGABYTE) if storage is None else storage
+    return kernel.best_move(Board._checked(board), seconds, nodes, seed, storage)
 
 
 def solve(
@@ -43,9 +42,8 @@ def solve(
         if progress is not None:
             progress(SolveProgress(nodes, lower, upper, move))
 
-    score, move, nodes = kernel.solve(
-        board, new_storage(_SOLVER_STORAGE) if storage is None else storage, seconds, report
-    )
+    storage = new_storage(_SOLVER_STORAGE) if storage is None else storage
+    score, move, nodes = kernel.solve(Board._checked(board), storage, seconds, report)
     if not score:
         raise TimeoutError(f"the position was not solved in {seconds} s ({nodes:,} nodes)")
     return Solution(score, move, nodes, () if move is None else (move,))

@@ -25,9 +25,8 @@ def best_move(
     storage: WriteableBuffer | None = None,
 ) -> Move:
     """The engine's move, or PASS if it must. `seconds` and `nodes` are for this one move."""
-    return kernel.best_move(
-        board, seconds, nodes, seed, bytearray(MEGABYTE) if storage is None else storage
-    )
+    storage = bytearray(MEGABYTE) if storage is None else storage
+    return kernel.best_move(Board._checked(board), seconds, nodes, seed, storage)
 
 
 def solve(
@@ -43,9 +42,7 @@ def solve(
     Raises TimeoutError after `seconds` of CPU time.
     `progress` is called about twenty times a second; what it raises ends the search.
     """
-    if not isinstance(board, Board):
-        raise TypeError(f"expected an Othello board, not {type(board).__name__}")
-    seconds = check_seconds(seconds)
+    board, seconds = Board._checked(board).copy(), check_seconds(seconds)
     empties = board.size**2 - sum(board.discs())
     if empties > kernel.MOST_EMPTIES_SOLVED and not board.is_over():
         error = ValueError if seconds is None else TimeoutError
@@ -53,7 +50,7 @@ def solve(
     if storage is None:
         storage = new_storage(MEGABYTE * (1 if empties < 20 else 16 if empties < 24 else 64))
 
-    started, first_side, board = time.thread_time(), board.turn, board.copy()
+    started, first_side = time.thread_time(), board.turn
     line: list[Move] = []
     score: int | None = None
     nodes = 0

@@ -146,7 +146,7 @@ def test_the_othello_sparring_entry_beats_random():
     ("name", "text", "message"),
     [
         ("bot.c", "int x;\nint y = oops;\n", r"(?s)does not compile.*bot\.c:2:.*oops"),
-        ("bot.c", "int Othello;\n", r"(?s)does not compile.*Hex"),
+        ("bot.c", "int Othello;\n", r"bot\.c defines no function Hex$"),
         ("bot.pyx", "x = 1\ncdef oops y\n", r"(?s)does not compile.*bot\.pyx:2:.*oops"),
         ("bot.py", "x = 1\ndef (\n", r"(?s)SyntaxError.*line 2"),
         ("bot.py", "import no_such_module\n", "No module named 'no_such_module'"),

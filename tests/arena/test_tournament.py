@@ -217,3 +217,17 @@ def test_unlabelled_entries_get_distinct_names():
 def test_wrong_terms_are_refused_with_the_cause(entries, options, cause):
     with pytest.raises(ValueError, match=cause):
         arena.tournament("hex", entries, **options)
+
+
+@pytest.mark.parametrize(
+    ("terms", "cause"),
+    [
+        ({"entries": ["random", print]}, "put a function in a .py file"),
+        ({"sizes": 8}, "list of sizes"),
+        ({"sprt": (0, 20)}, "arena.Sprt"),
+        ({"time_limit": "3"}, "number of seconds"),
+    ],
+)
+def test_terms_of_the_wrong_type_are_refused_with_the_cause(terms, cause):
+    with pytest.raises(TypeError, match=cause):
+        arena.tournament("hex", **terms)

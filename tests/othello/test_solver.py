@@ -129,7 +129,7 @@ def test_progress_is_reported_and_can_end_the_search(size):
 
 
 def test_wrong_arguments():
-    with pytest.raises(TypeError, match="Othello board"):
+    with pytest.raises(TypeError, match=r"othello\.Board"):
         solve(hex.Board(4))
     with pytest.raises(ValueError, match="at least"):
         solve(Board(4), storage=bytearray(10))

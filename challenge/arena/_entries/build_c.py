@@ -146,6 +146,8 @@ def build_entry(game_name: str, sources: Sources, is_32_bit: bool) -> Path:
         try:
             compiler.run(options, folder / "source", str(sources.origin))
         except EntryError as error:
+            if f"compile:\n{glue_file}" in str(error) and not sources.mention(game.prototype):
+                raise EntryError(f"{sources.origin} defines no function {game.prototype}") from None
             macros = _own_name_macros(sources)
             if _MISSES_NULL.search(str(error)):
                 macros += ["-Dnil=0L", "-DNULL=0L"]

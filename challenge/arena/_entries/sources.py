@@ -66,6 +66,9 @@ class Sources:
         except (OSError, UnicodeError):
             return False
 
+    def mention(self, name: str) -> bool:
+        return any(name.encode() in text for text in self.files.values())
+
     def write(self, folder: Path) -> None:
         for name, text in self.files.items():
             (folder / name).parent.mkdir(parents=True, exist_ok=True)

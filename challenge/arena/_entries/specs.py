@@ -71,6 +71,10 @@ def _distinct_names(parsed: list[_Parsed]) -> list[str]:
 
 
 def _parse_labelled(game: Game, spec: Spec) -> _Parsed:
+    if not isinstance(spec, str | os.PathLike):
+        raise TypeError(
+            f"an entry is a string or a path, not {spec!r:.60}: put a function in a .py file"
+        )
     if not isinstance(spec, str):
         return _parse_file(os.fspath(spec), os.fspath(spec))
     match = _LABELLED.fullmatch(spec)
