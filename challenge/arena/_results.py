@@ -27,7 +27,7 @@ class Tally:
     __module__ = "challenge.arena"
 
     score: float
-    """By the 1997 formula."""
+    """By the game's formula, which also charges for time."""
     wins: int
     losses: int
     draws: int
@@ -74,7 +74,7 @@ class TournamentResult:
 
     @cached_property
     def standings(self) -> tuple[Standing, ...]:
-        """Best first, by the 1997 score."""
+        """Best first, by score."""
         ratings = rate(
             self.entries,
             (

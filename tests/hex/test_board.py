@@ -2,13 +2,11 @@
 
 import math
 import random
-import re
 
 import pytest
 
 from challenge import MEGABYTE, PASS, Hex, Side, hex
 from challenge._games import GAMES
-from challenge.hex._kernel import kernel
 from tests.hex.positions import column_example
 from tests.reference import hex as reference
 from tests.reference.counting import playout_odds
@@ -132,15 +130,6 @@ def test_the_prototype_has_its_1997_names():
         playFirst=True,
     )
     assert answer[0] is True
-
-
-def test_the_manual_draws_the_real_workspace():
-    page = (ROOT / "docs" / "hex.md").read_text()
-    rows = re.findall(r"^\| ([\d,]+) \| ([\d,]+) \| `(\w+)` \|", page, re.MULTILINE)
-    drawn = [
-        (int(at.replace(",", "")), int(size.replace(",", "")), name) for at, size, name in rows
-    ]
-    assert drawn == kernel.workspace_map()
 
 
 def test_the_manual_shows_the_picture_that_the_board_draws():

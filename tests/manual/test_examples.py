@@ -35,9 +35,8 @@ QUICKER = {
     r"(?<= )engine(?= |$)": "engine:nodes=5",
     r"--rounds \d\d+": "--rounds 1",
     r"tournament go (?!.*--sizes)": "tournament go --sizes 5 ",
-    r"(solve connect4 .*--time-limit) \d+": r"\1 0.2",
     r"gnugo --mode": "gnugo --level 0 --mode",
-    # Training takes many minutes, and has its own tests.
+    # Training takes many minutes, and would replace the shipped weights.
     r"(\._training[^#]*)": r"\1 --help ",
 }
 OTHER_PROGRAMS = "dask", "gnugo", "gtp-rhino"
@@ -107,8 +106,7 @@ def check(command, shown):
     if shown:
         assert doctest.OutputChecker().check_output(shown, done.stdout, doctest.ELLIPSIS), story
     else:
-        ran_out_of_time = done.returncode == 3 and "--time-limit" in command
-        assert done.returncode == 0 or ran_out_of_time, story
+        assert done.returncode == 0, story
         assert not re.search(r"\d forfeits?:", done.stdout), story
 
 

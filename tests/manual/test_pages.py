@@ -5,12 +5,19 @@ import re
 import pytest
 
 from challenge._core.boundary import frame_map
-from challenge.othello._kernel import kernel
+from challenge.hex._kernel import kernel as hex_kernel
+from challenge.othello._kernel import kernel as othello_kernel
 from tests.manual.pages import DOCS, PAGES
 
 
+@pytest.mark.unsanitized
 @pytest.mark.parametrize(
-    ("page", "fields"), [("storage.md", frame_map()), ("othello.md", kernel.workspace_map())]
+    ("page", "fields"),
+    [
+        ("storage.md", frame_map()),
+        ("othello.md", othello_kernel.workspace_map()),
+        ("hex.md", hex_kernel.workspace_map()),
+    ],
 )
 def test_memory_maps(page, fields):
     text = (DOCS / page).read_text("utf-8")
