@@ -178,3 +178,10 @@ cdef inline Workspace workspace_open(void *storage, size_t size, uint64_t tag) n
 
 cdef inline void workspace_forget(void *storage) noexcept nogil:
     memset(<uint8_t *>storage + LABEL_OFFSET, 0, sizeof(WorkspaceLabel))
+
+
+cdef inline Workspace workspace_borrow(void *storage, size_t size) noexcept nogil:
+    """The same room uncleared, for a search that reads only what it wrote in this call."""
+    cdef size_t shift = workspace_label(storage, size, 0).shift
+    workspace_forget(storage)
+    return Workspace(<uint8_t *>storage + FRAME_BYTES + shift, workspace_size(size))

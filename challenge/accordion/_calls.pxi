@@ -9,9 +9,7 @@ from libc.string cimport memset
 from challenge._core.boundary cimport Lease, Watcher, effort_from
 from challenge._core.budget cimport Budget, budget_limit, budget_start
 from challenge._core.canary cimport canaries_lift
-from challenge._core.storage cimport (
-    FRAME_BYTES, MEGABYTE, WORKSPACE_ALIGNMENT, Workspace, workspace_forget, workspace_size,
-)
+from challenge._core.storage cimport MEGABYTE, Workspace, workspace_borrow, workspace_size
 from challenge.accordion._count cimport Count, count_deck
 from challenge.accordion._frontier cimport Frontier, Memory, Node, frontier_start
 from challenge.accordion._legality cimport LEGAL, UNDECIDED, Legality, Prover, prove_tableau
@@ -120,13 +118,6 @@ cdef class Searches:
         if not fits:
             raise OverflowError(f"the deck has 2**{8 * sizeof(Count)} games or more")
         return int.from_bytes((<char *>&total)[:sizeof(Count)], "little")
-
-
-cdef Workspace workspace_borrow(void *storage, size_t size) noexcept:
-    """Not cleared, as workspace_open would: a search reads only what it has written."""
-    cdef uint8_t *base = <uint8_t *>storage + FRAME_BYTES
-    workspace_forget(storage)
-    return Workspace(base + -<size_t>base % <size_t>WORKSPACE_ALIGNMENT, workspace_size(size))
 
 
 cdef bytes bytes_of(const Line *line):

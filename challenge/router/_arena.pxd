@@ -5,9 +5,7 @@
 from libc.stdint cimport uint8_t
 
 from challenge._core.canary cimport CANARY_BYTES, canaries_lift, canary_place
-from challenge._core.storage cimport (
-    FRAME_BYTES, WORKSPACE_ALIGNMENT, workspace_forget, workspace_size,
-)
+from challenge._core.storage cimport WORKSPACE_ALIGNMENT, Workspace, workspace_borrow
 
 
 cdef struct Arena:
@@ -17,10 +15,8 @@ cdef struct Arena:
 
 
 cdef inline Arena arena_open(void *storage, size_t size) noexcept nogil:
-    """All of the workspace. Nothing in it outlasts a call, so it is never cleared."""
-    cdef uint8_t *base = <uint8_t *>storage + FRAME_BYTES
-    workspace_forget(storage)
-    return Arena(base + -<size_t>base % <size_t>WORKSPACE_ALIGNMENT, workspace_size(size), False)
+    cdef Workspace workspace = workspace_borrow(storage, size)
+    return Arena(workspace.start, workspace.size, False)
 
 
 cdef inline void *arena_take(Arena *arena, size_t count, size_t item_size) noexcept nogil:
