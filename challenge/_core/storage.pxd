@@ -27,8 +27,6 @@ cdef enum GameId:
     GAME_HEX = 2
     GAME_GO = 3
     GAME_CONNECT4 = 4
-    GAME_ROUTER = 5
-    GAME_ACCORDION = 6
 
 
 cdef struct Settings:

@@ -60,10 +60,3 @@ class Board(kernel.Rules, BaseBoard):
 
     def _repr_svg_(self) -> str:
         return board_svg(self)
-
-
-def checked(board: Board) -> Board:
-    """The kernel's own message would name a private class."""
-    if not isinstance(board, Board):
-        raise TypeError(f"expected a Connect Four board, not {board!r:.60}")
-    return board

@@ -3,7 +3,7 @@
 from typing import NamedTuple
 
 from challenge._core.types import Side
-from challenge.connect4._board import Board, checked
+from challenge.connect4._board import Board
 from challenge.connect4._kernel import kernel
 
 
@@ -19,17 +19,17 @@ WinCheck.__module__ = "challenge.connect4"
 
 def check_every_cell(board: Board) -> WinCheck:
     """Read n cells in each of eight directions from every cell."""
-    return WinCheck(*kernel.check_every_cell(checked(board)))
+    return WinCheck(*kernel.check_every_cell(Board._checked(board)))
 
 
 def check_windows(board: Board) -> WinCheck:
     """Read each window of n cells that fits on the board, once."""
-    return WinCheck(*kernel.check_windows(checked(board)))
+    return WinCheck(*kernel.check_windows(Board._checked(board)))
 
 
 def check_lines(board: Board) -> WinCheck:
     """Keep one running count along each line that is long enough."""
-    return WinCheck(*kernel.check_lines(checked(board)))
+    return WinCheck(*kernel.check_lines(Board._checked(board)))
 
 
 def check_last_disc(board: Board) -> WinCheck:
@@ -37,9 +37,9 @@ def check_last_disc(board: Board) -> WinCheck:
 
     A board that has no moves yet has no last disc, and gives its winner without a read.
     """
-    return WinCheck(*kernel.check_last_disc(checked(board)))
+    return WinCheck(*kernel.check_last_disc(Board._checked(board)))
 
 
 def check_bitboard(board: Board) -> WinCheck:
     """Shift and mask each side's discs, as the solver does. A read is a word of 64 cells."""
-    return WinCheck(*kernel.check_bitboard(checked(board)))
+    return WinCheck(*kernel.check_bitboard(Board._checked(board)))

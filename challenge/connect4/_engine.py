@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 
 from challenge._core.pages import new_storage
 from challenge._core.types import MEGABYTE, Move, Solution, SolveProgress
-from challenge.connect4._board import Board, checked
+from challenge.connect4._board import Board
 from challenge.connect4._kernel import kernel
 
 if TYPE_CHECKING:
@@ -23,9 +23,9 @@ def best_move(
     storage: WriteableBuffer | None = None,
 ) -> int:
     """The engine's column, on a board of up to 64x64. `seconds` and `nodes` are for this move."""
-    return kernel.best_move(
-        checked(board), seconds, nodes, seed, bytearray(MEGABYTE) if storage is None else storage
-    )
+    if storage is None:
+        storage = bytearray(MEGABYTE)
+    return kernel.best_move(Board._checked(board), seconds, nodes, seed, storage)
 
 
 def solve(
@@ -45,7 +45,7 @@ def solve(
         if progress is not None:
             progress(SolveProgress(nodes, lower, upper, None if cell is None else cell[1]))
 
-    checked(board)
+    Board._checked(board)
     if storage is None:
         empties = board.cols * board.rows - sum(map(board.height, range(board.cols)))
         storage = new_storage(MEGABYTE * (1 if empties <= 26 else 8 if empties <= 34 else 128))

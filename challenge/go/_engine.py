@@ -5,7 +5,7 @@ from __future__ import annotations
 from typing import TYPE_CHECKING
 
 from challenge._core.types import MEGABYTE, Move, Side
-from challenge.go._board import Board, checked
+from challenge.go._board import Board
 from challenge.go._kernel import kernel
 
 if TYPE_CHECKING:
@@ -21,14 +21,14 @@ def best_move(
     storage: WriteableBuffer | None = None,
 ) -> Move:
     """The engine's move. `seconds` and `nodes`, which counts playouts, are for this one move."""
-    return kernel.best_move(
-        checked(board), seconds, nodes, seed, bytearray(MEGABYTE) if storage is None else storage
-    )
+    if storage is None:
+        storage = bytearray(MEGABYTE)
+    return kernel.best_move(Board._checked(board), seconds, nodes, seed, storage)
 
 
 def dead_stones(board: Board, *, seed: int = 0) -> list[Move]:
     """The stones that would be captured if the game were played out, in reading order."""
-    return kernel.dead_stones(checked(board), seed)
+    return kernel.dead_stones(Board._checked(board), seed)
 
 
 def final_score(board: Board, *, seed: int = 0) -> float:

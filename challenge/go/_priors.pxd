@@ -3,7 +3,7 @@
 from libc.stdint cimport uint8_t, uint16_t
 from libc.string cimport memset
 
-from challenge.go._field cimport Field, Point, field_liberties
+from challenge.go._field cimport Field, Point
 from challenge.go._patterns cimport Patterns, patterns_match
 from challenge.go._plane cimport (
     MAX_SPOTS, NO_SPOT, Plane, grid_spots, plane_flip, plane_fringe, plane_has, spot_beside,

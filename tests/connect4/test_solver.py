@@ -108,5 +108,5 @@ def test_the_time_limit_and_progress():
 def test_what_the_solver_refuses():
     with pytest.raises(ValueError, match="<= 128"):
         solve(Board(13, 9))
-    with pytest.raises(TypeError, match="Connect Four board"):
+    with pytest.raises(TypeError, match=r"connect4\.Board"):
         solve(hex.Board())

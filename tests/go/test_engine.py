@@ -93,7 +93,7 @@ def test_dead_stones_and_the_final_score():
 
 def test_wrong_arguments_are_named():
     for function in (go.best_move, go.dead_stones, go.final_score):
-        with pytest.raises(TypeError, match=r"a Go board, not <challenge\.hex\.Board"):
+        with pytest.raises(TypeError, match=r"go\.Board, not <challenge\.hex\.Board"):
             function(GAMES["hex"].new_board())
     for function, argument in ((go.parse_move, "A1"), (go.format_move, (0, 0))):
         with pytest.raises(ValueError, match="2 to 19, not 25"):

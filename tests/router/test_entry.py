@@ -177,6 +177,7 @@ def test_both_builds_give_the_same_lists():
     assert portable == f"challenge.router._portable {results()}\n"
 
 
+@pytest.mark.unsanitized
 def test_the_manuals_memory_map():
     page = (ROOT / "docs" / "router.md").read_text("utf-8")
     sizes = re.findall(r"^\| `(\w+)` \| (\d+) \|", page, re.M)
