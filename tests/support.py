@@ -3,6 +3,8 @@
 import itertools
 import random
 import shutil
+import threading
+from contextlib import contextmanager
 from pathlib import Path
 
 import pytest
@@ -91,3 +93,21 @@ def play_on(game, board, entries, storages, plies=None):
         board.push(game.move_from(move))
         plies = plies and plies - 1
     return board
+
+
+@contextmanager
+def overwritten(write):
+    """Another thread calls `write` again and again meanwhile."""
+    done = threading.Event()
+
+    def repeat():
+        while not done.wait(0.0002):
+            write()
+
+    thread = threading.Thread(target=repeat)
+    thread.start()
+    try:
+        yield
+    finally:
+        done.set()
+        thread.join()

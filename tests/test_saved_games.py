@@ -11,7 +11,7 @@ import pytest
 from challenge import MEGABYTE, Side, StorageError, configure
 from challenge._core.boundary import frame_map
 from challenge._games import GAMES
-from tests.support import ROOT, ask, effort, new_storage, play_on, size_of
+from tests.support import ROOT, ask, effort, new_storage, overwritten, play_on, size_of
 
 FIELDS = {name: slice(offset, offset + size) for offset, size, name in frame_map()}
 WORKSPACE = FIELDS["label"].stop
@@ -109,6 +109,16 @@ def test_a_damaged_cache_still_gives_legal_moves(game, size, kind):
         play_on(game, board, [game.entries["engine"]] * 2, views, plies=size * size // 12)
     for buffer in guarded:
         assert buffer[:GUARD] == buffer[-GUARD:] == bytes(GUARD)
+
+
+@pytest.mark.unsanitized
+@pytest.mark.parametrize("byte", [0, 0x55, 0xFF])
+def test_a_thread_that_writes_during_the_search_leaves_the_moves_legal(game, byte):
+    board, storage, fill = game.new_board(8), new_storage(), bytes([byte]) * MEGABYTE
+    with overwritten(lambda: storage.__setitem__(slice(None), fill)):
+        while not board.is_over() and len(board.moves) < 40:
+            board.push(game.best_move(board, nodes=effort(game, 300), storage=storage))
+    assert board.moves
 
 
 def test_a_new_game_may_start_in_garbage(game):

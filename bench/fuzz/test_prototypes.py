@@ -10,7 +10,7 @@ from bench.fuzz.mutation import EDGES, HOSTILE, at_length, damage
 from challenge import MEGABYTE, Side, StorageError, configure
 from challenge._core.boundary import frame_map, rewrite_moves
 from challenge._core.sizes import size_numbers
-from tests.support import ask, effort, play_on, size_of
+from tests.support import ask, effort, overwritten, play_on, size_of
 
 pytestmark = pytest.mark.match
 
@@ -85,4 +85,21 @@ def test_a_forged_record_is_played_or_refused(game, rng):
     rewrite_moves(storage, tuple(moves))
     with suppress(StorageError):
         ask(game, game.entries["engine"], match.board, storage)
+    match.check_guards()
+
+
+@at_length
+@given(rng=st.randoms(use_true_random=True))
+def test_a_thread_that_writes_during_a_call(game, rng):
+    match = Match(game, rng)
+    storage, board = match.storages[match.board.turn], match.board
+    configure(storage, nodes=effort(game, 1000))
+    with overwritten(lambda: damage(storage, rng.choice([0, CACHE, CACHE]), rng)):
+        with suppress(StorageError):
+            play_on(game, board, match.entries, match.storages, plies=1)
+        if not board.is_over():
+            assert game.best_move(board, seconds=0.003, storage=storage) in board.legal_moves()
+            if game.solve:
+                with suppress(TimeoutError, ValueError):
+                    game.solve(board, seconds=0.003, storage=storage)
     match.check_guards()

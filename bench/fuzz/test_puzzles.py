@@ -9,6 +9,8 @@ from hypothesis import strategies as st
 from bench.fuzz.mutation import HOSTILE, at_length, damage, mutants
 from challenge import MEGABYTE, RouterRules, StorageError, accordion, configure, router
 from challenge._cli import main
+from tests.accordion.tableaus import played
+from tests.support import overwritten
 
 pytestmark = pytest.mark.match
 
@@ -81,3 +83,16 @@ def test_accordion_needs_no_clean_storage(rng):
     damage(storage, 64, rng)
     assert accordion.count_games(deck, **options) == games
     assert accordion.solve(deck, **options).tableau == tableau
+
+
+@at_length
+@given(rng=st.randoms(use_true_random=True))
+def test_a_thread_that_writes_during_an_accordion_search(rng):
+    """The answer may be wrong or refused, but there is one."""
+    deck, tableau = played(rng.getrandbits(16))
+    options = {"seconds": 0.005, "storage": bytearray(MEGABYTE)}
+    with overwritten(lambda: damage(options["storage"], 0, rng)):
+        with suppress(TimeoutError, ValueError, IndexError):
+            assert accordion.check(deck, tableau, method="backward", **options).reason
+        with suppress(TimeoutError, ValueError, IndexError):
+            assert accordion.solve(deck, usual=rng.random() < 0.5, **options).tableau

@@ -39,6 +39,12 @@ cdef struct Bundle:
     uint8_t done        # this many of the fulls have been through the AND rule
     uint8_t is_queued
     uint8_t has_new_half
+    Cells *full
+    Cells *half
+
+
+# Only these lie in the storage, which another thread could write to. They are never indices.
+cdef struct Carriers:
     Cells full[FULLS]
     Cells half[HALVES]
 
@@ -59,6 +65,7 @@ cdef struct Verdict:
 
 cdef struct Web:
     const Graph *graph
+    Carriers *carriers              # of each bundle
     Cells free
     Verdict verdict
     int sources, used, steps
@@ -80,6 +87,7 @@ cdef inline Bundle *web_bundle(Web *web, int source, int end) noexcept nogil:
     bundle = &web.bundles[web.used]
     memset(bundle, 0, 8)
     bundle.source, bundle.end = source, end
+    bundle.full, bundle.half = web.carriers[web.used].full, web.carriers[web.used].half
     web.index[source][end] = web.used
     if end >= REGION_CELLS:
         web.index[end - REGION_CELLS][REGION_CELLS + source] = web.used
@@ -322,5 +330,5 @@ cdef inline Verdict web_search(
             web.steps -= STEPS_PER_NODE
             if budget_spend(budget, 1):
                 break
-    web.graph = NULL   # the address would mean nothing in a saved game
+    web.verdict.carrier &= free   # whatever was written to the storage meanwhile
     return web.verdict

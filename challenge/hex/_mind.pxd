@@ -7,7 +7,7 @@ from challenge._core.canary cimport Canary, canary_place
 from challenge._core.random cimport Random, random_next, scramble
 from challenge._core.storage cimport GAME_HEX, Workspace, workspace_open, workspace_tag
 from challenge.hex._cells cimport REGION_CELLS
-from challenge.hex._connections cimport Web
+from challenge.hex._connections cimport BUNDLES, Carriers
 from challenge.hex._features cimport Moment
 from challenge.hex._network cimport Judge, Network, judge_cost, judge_start
 from challenge.hex._promise cimport Promise
@@ -32,7 +32,7 @@ cdef enum:
 
 cdef union Scratch:
     Site sites[MAX_SITES + 1]   # one more, so that they can be aligned
-    Web web
+    Carriers carriers[BUNDLES]
 
 
 # The start of the workspace. The rest of it is the tree, or more studies for the solver.
@@ -77,7 +77,7 @@ cdef inline void mind_start(
         studies += mind.spare_bytes // sizeof(Study)
     else:
         canary_place(&mind.memory.before_tree)
-    mind.prover.judge, mind.prover.web = &mind.judge, &mind.memory.scratch.web
+    mind.prover.judge, mind.prover.web.carriers = &mind.judge, mind.memory.scratch.carriers
     mind.prover.table, mind.prover.budget = <Study *>&mind.memory.studies, budget
     mind.prover.buckets = <uint32_t>min(studies // BUCKET, <size_t>1 << 30)
 

@@ -3,7 +3,7 @@
 from libc.stdint cimport uint64_t
 
 from challenge._core.bits cimport bits_count, bits_first
-from challenge._core.cell cimport cell_at
+from challenge._core.cell cimport PASS_CELL, cell_at
 from challenge._core.random cimport Random
 from challenge._core.storage cimport checksum_of
 from challenge.hex._baselines cimport greedy_move
@@ -24,11 +24,12 @@ cdef inline uint64_t promise_checksum(const Promise *promise) noexcept nogil:
 cdef inline void promise_make(
     Promise *promise, const Position *position, const Terms *terms, int move
 ) noexcept nogil:
+    cdef Position after = position[0]
     cdef int row
-    promise.position, promise.terms = position[0], terms[0]
-    position_play(&promise.position, move)
+    position_play(&after, move)
+    promise.position, promise.terms = after, terms[0]
     for row in range(position.size):
-        promise.terms.cells[row] &= position_free(&promise.position, row)
+        promise.terms.cells[row] &= position_free(&after, row)
     promise.checksum = promise_checksum(promise)
 
 
@@ -67,11 +68,12 @@ cdef inline int terms_advance(
     """A move along the shortest path that the terms leave the mover."""
     cdef Position narrowed = position[0]
     cdef uint64_t usable
-    cdef int row
+    cdef int row, move
     for row in range(position.size):
         usable = terms.cells[row] | terms.pairs[0][row] << 1
         usable |= terms.pairs[0][row] | terms.pairs[1][row] | terms.pairs[2][row]
         if row:
             usable |= terms.pairs[1][row - 1] | terms.pairs[2][row - 1] >> 1
         narrowed.stones[row][1 - position.turn] |= position_free(position, row) & ~usable
-    return greedy_move(&narrowed, random)
+    move = greedy_move(&narrowed, random)
+    return move if move != PASS_CELL else greedy_move(position, random)

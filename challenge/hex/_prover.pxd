@@ -59,7 +59,7 @@ cdef struct Prover:
     Region region
     Graph graphs[2]
     Judge *judge
-    Web *web             # may share its memory with the judge's survey
+    Web web              # its carriers share their memory with the judge's survey
     Study *table
     uint32_t buckets
     uint64_t salt        # names the region
@@ -89,9 +89,10 @@ cdef inline bint table_load(const Prover *prover, uint64_t key, Study *study) no
     cdef const Study *bucket = table_bucket(prover, key)
     cdef int index
     for index in range(BUCKET):
-        if bucket[index].key == key and bucket[index].checksum == study_checksum(bucket + index):
-            study[0] = bucket[index]
-            return True
+        if bucket[index].key == key:
+            study[0] = bucket[index]   # the copy is checked, as the table could change meanwhile
+            if study.key == key and study.checksum == study_checksum(study):
+                return True
     return False
 
 
@@ -135,7 +136,7 @@ cdef inline void study_open(Prover *prover, Study *study, State state, int side)
         study_close(study, winner == side)
         return
 
-    verdict = web_search(prover.web, &prover.graphs[1 - side], prover.region.near, state.free,
+    verdict = web_search(&prover.web, &prover.graphs[1 - side], prover.region.near, state.free,
                          False, prover.budget)
     study.carrier = verdict.carrier
     study.moves = rest = no_cells() if verdict.is_full else verdict.common
@@ -149,7 +150,7 @@ cdef inline void study_open(Prover *prover, Study *study, State state, int side)
     if not cells_any(study.moves):
         study_close(study, False)
     else:
-        verdict = web_search(prover.web, &prover.graphs[side], prover.region.near, state.free,
+        verdict = web_search(&prover.web, &prover.graphs[side], prover.region.near, state.free,
                              True, prover.budget)
         if verdict.is_full or verdict.key >= 0:
             study.carrier = verdict.carrier

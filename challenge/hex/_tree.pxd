@@ -61,10 +61,9 @@ cdef inline int node_width(const Node *node) noexcept nogil:
 
 cdef inline void node_start(Node *node, Judgement *judgement) noexcept nogil:
     """Keep the likeliest moves, in order."""
-    cdef int index, other, best
-    node.head.visits, node.judged = 1, judgement.value
-    node.count = min(judgement.candidates.count, <int>WIDTH)
-    for index in range(node.count):
+    cdef int count = min(judgement.candidates.count, <int>WIDTH), index, other, best
+    node.head.visits, node.judged, node.count = 1, judgement.value, count
+    for index in range(count):
         best = 0
         for other in range(judgement.candidates.count):
             best = max(best, (judgement.chances[other] + 1) << 8 | other)

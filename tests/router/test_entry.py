@@ -3,7 +3,7 @@
 import ctypes
 import random
 import re
-import threading
+from contextlib import suppress
 
 import pytest
 
@@ -12,7 +12,7 @@ from challenge import MEGABYTE, StorageError, configure
 from challenge.router import RouterRules, minimize, verify
 from challenge.router._kernel import kernel
 from tests.router import inputs
-from tests.support import ROOT, new_storage
+from tests.support import ROOT, new_storage, overwritten
 from tests.test_builds import python
 from tests.test_interrupts import FOREVER, interrupt
 
@@ -135,25 +135,16 @@ def test_a_saved_game_survives():
 @pytest.mark.unsanitized
 def test_another_thread_that_writes_to_the_storage_cannot_crash_it():
     values, storage = inputs.clustered(32, 3000, seed=1), new_storage(nodes=3_000_000)
-    done, rng, calls = threading.Event(), random.Random(0), 0
+    rng = random.Random(0)
 
     def scribble():
-        while not done.wait(0.0002):
-            start = rng.randrange(17_672, 150_000)
-            storage[start : start + 64] = rng.randbytes(64)
+        start = rng.randrange(17_672, 150_000)
+        storage[start : start + 64] = rng.randbytes(64)
 
-    thread = threading.Thread(target=scribble)
-    thread.start()
-    try:
+    with overwritten(scribble):
         for _ in range(20):
-            try:
-                calls += bool(from_python(values, 32, storage, most=10**6))
-            except StorageError:
-                calls += 1
-    finally:
-        done.set()
-        thread.join()
-    assert calls == 20
+            with suppress(StorageError):
+                assert verify(from_python(values, 32, storage, most=10**6), values, 32)
 
 
 def test_ctrl_c():
