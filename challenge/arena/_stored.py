@@ -7,6 +7,7 @@ from contextlib import contextmanager
 from pathlib import Path
 from typing import Any, TypeVar
 
+from challenge._core.json_faults import json_fault
 from challenge.records._text import decode, read_bytes, write_text
 
 FORMAT = 1
@@ -39,10 +40,8 @@ def reading(place: object) -> Iterator[None]:
         yield
     except KeyError as error:
         raise ValueError(f"{place}: the key {error} is missing") from None
-    except RecursionError:
-        raise ValueError(f"{place}: the JSON is nested too deeply") from None
-    except (ValueError, TypeError, OverflowError) as error:
-        raise ValueError(f"{place}: {error}") from None
+    except (ValueError, TypeError, OverflowError, RecursionError) as error:
+        raise ValueError(f"{place}: {json_fault(error)}") from None
 
 
 def read_log(path: Path) -> bytes:

@@ -5,6 +5,7 @@ import re
 from collections.abc import Iterator
 from typing import Any
 
+from challenge._core.json_faults import json_fault
 from challenge._core.notation import parse_move
 from challenge._core.types import IllegalMoveError, Move, Side
 from challenge.hex._board import Board
@@ -30,12 +31,8 @@ def read_positions(text: str) -> Iterator[tuple[int, Board]]:
             else:
                 end = text.find("\n", start) % (len(text) + 1)
                 board = _from_moves(text[start:end].partition("#")[0])
-        except json.JSONDecodeError as error:
-            raise ValueError(f"line {line}: not valid JSON: {error.msg}") from None
-        except RecursionError:
-            raise ValueError(f"line {line}: the JSON is nested too deeply") from None
-        except ValueError as error:
-            raise ValueError(f"line {line}: {error}") from None
+        except (ValueError, RecursionError) as error:
+            raise ValueError(f"line {line}: {json_fault(error)}") from None
         yield line, board
 
 

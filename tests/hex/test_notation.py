@@ -40,6 +40,7 @@ def test_lines_are_numbered():
         ("9 e5 swap", "not a move"),
         ('{"size": 9', "not valid JSON"),
         ('{"size": ' + "[" * 100_000, "nested too deeply"),
+        ('{"size": ' + "9" * 5000 + "}", "thousands of digits"),
         ('{"size": 9}', 'no "v"'),
         (json.dumps(FIELDS | {"size": "9"}), "whole number"),
         (json.dumps(FIELDS | {"to_move": 0}), '"V" or "H"'),
