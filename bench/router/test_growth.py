@@ -10,7 +10,7 @@ from bench.timing import per_item
 from tests.support import ROOT
 
 PROGRAM = """
-import json, resource, sys, time
+import json, pathlib, re, sys, time
 from challenge.router import minimize
 from tests.router import inputs
 
@@ -21,9 +21,12 @@ for method in ("buddy", "best"):
     started = time.process_time()
     found[method] = len(minimize(allowed, 32, method=method))
     found[method + "_seconds"] = round(time.process_time() - started, 3)
-unit = 2**20 if sys.platform == "darwin" else 2**10
-print(json.dumps(found | {"megabytes": resource.getrusage(resource.RUSAGE_SELF).ru_maxrss // unit}))
+# getrusage would give the parent's peak, where that is higher.
+peak = re.search("VmHWM:(.*)kB", pathlib.Path("/proc/self/status").read_text())
+print(json.dumps(found | {"megabytes": int(peak[1]) // 1024}))
 """
+
+pytestmark = pytest.mark.skipif(sys.platform != "linux", reason="reads its peak from /proc")
 
 SIZES = pytest.mark.parametrize(("kind", "count"), [("values", 100_000), ("blocks", 10_000)])
 
