@@ -24,12 +24,13 @@ def number(cell):
 
 def draw(table, label, path):
     head, _, *rows = (
-        [cell.strip(" `") for cell in line.split("|")[1:-1]] for line in table.splitlines()
+        [cell.strip() for cell in line.split("|")[1:-1]]
+        for line in table.replace("`", "").splitlines()
     )
     places, *columns = zip(*rows, strict=True)
     figure, axes = plt.subplots(figsize=(7, 3.4), layout="constrained")
     for name, column in zip(head[1:], columns, strict=True):
-        axes.plot(places, list(map(number, column)), marker="o", label=name.replace("`", ""))
+        axes.plot(places, list(map(number, column)), marker="o", label=name)
     low, high = axes.dataLim.intervaly
     axes.set(xlabel=head[0], ylabel=label, yscale="log" if 0 < 10 * low < high else "linear")
     axes.grid(alpha=0.3)

@@ -50,8 +50,8 @@ cdef inline void wide_endgame_start(
 
 
 cdef inline bint is_corner(int cell, int size) noexcept nogil:
-    return ((cell_row(cell) == 0) | (cell_row(cell) == size - 1)) & (
-        (cell_col(cell) == 0) | (cell_col(cell) == size - 1))
+    cdef int row = cell_row(cell), col = cell_col(cell)
+    return ((row == 0) | (row == size - 1)) & ((col == 0) | (col == size - 1))
 
 
 cdef inline void swap_empties(WideEndgame *endgame, int index, int other) noexcept nogil:
