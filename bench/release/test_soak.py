@@ -1,7 +1,6 @@
 """100,000 games at low effort, over every game and size: `pytest bench/release -m match -s`."""
 
 import itertools
-import math
 import random
 import time
 
@@ -9,7 +8,7 @@ import psutil
 import pytest
 
 from challenge import Side, arena, configure
-from challenge._core.sizes import size_numbers
+from challenge._core.sizes import size_cells, size_numbers
 from challenge._games import GAMES
 from tests.support import BOARD_SIZES, new_storage
 
@@ -33,7 +32,7 @@ def schedule(game, rng):
     sizes, names = entry_sizes(game), list(game.entries)
     for size in sizes:
         yield size, rng.sample(["engine", rng.choice(names)], 2)
-    cells = [math.prod((size_numbers(size) * 2)[:2]) for size in sizes]
+    cells = map(size_cells, sizes)
     chances = list(itertools.accumulate((count + 64) ** -2.5 for count in cells))
     while True:
         yield rng.choices(sizes, cum_weights=chances)[0], rng.choices(names, k=2)

@@ -5,7 +5,6 @@ from __future__ import annotations
 import argparse
 import dataclasses
 import json
-import re
 import sys
 import textwrap
 from typing import Any, NamedTuple
@@ -20,6 +19,7 @@ from challenge.accordion._notation import (
     parse_moves,
     parse_piles,
 )
+from challenge.records._record import errors_from
 from challenge.records._text import data_lines, decode, read_bytes, source_name
 
 _FAILED, _UNDECIDED = 1, 3
@@ -32,8 +32,10 @@ class _Input(NamedTuple):
     moves: list[str] | None
 
 
-def add_parser(subparsers: Any) -> argparse.ArgumentParser:
-    parser: argparse.ArgumentParser = subparsers.add_parser(
+def add_parser(
+    subparsers: argparse._SubParsersAction[argparse.ArgumentParser],
+) -> argparse.ArgumentParser:
+    parser = subparsers.add_parser(
         "accordion",
         help="check, solve and deal Accordion",
         description="A file has the deck on its first line, then a pile on each, top card first.",
@@ -136,15 +138,11 @@ def _print_json(deck: list[str], **fields: object) -> None:
 
 def _read(path: str, needs_tableau: bool = False) -> _Input:
     data = read_bytes(path, MEGABYTE)
-    try:
+    with errors_from(source_name(path)):
         return _parse(decode(data), needs_tableau)
-    except ValueError as error:
-        raise ValueError(f"{source_name(path)}: {error}") from None
 
 
 def _parse(text: str, needs_tableau: bool) -> _Input:
-    # A spreadsheet saves a blank row as commas.
-    text = re.sub(r"(?m)^[,;\t ]+$", "", text)
     lines = [(f"line {number}", line) for number, line in data_lines(text, looks_like_cards)]
     if not lines:
         raise ValueError("empty; the first line must be a deck, such as: ac ad 2c")

@@ -4,9 +4,9 @@ from __future__ import annotations
 
 import argparse
 import sys
-from typing import Any
 
 from challenge._core.boundary import check_seconds
+from challenge.records._record import errors_from
 from challenge.records._text import decode, read_bytes, source_name, write_text
 from challenge.router import Listing, Rule, admitted, minimize, parse, to_cisco, to_nftables
 from challenge.router._engine import METHODS
@@ -23,8 +23,10 @@ from challenge.router._values import check_bits
 _FORMATS = ("table", "json", "cisco", "nftables")
 
 
-def add_parser(subparsers: Any) -> argparse.ArgumentParser:
-    parser: argparse.ArgumentParser = subparsers.add_parser(
+def add_parser(
+    subparsers: argparse._SubParsersAction[argparse.ArgumentParser],
+) -> argparse.ArgumentParser:
+    parser = subparsers.add_parser(
         "router",
         help="find a short list of rules that allows just some addresses",
         description="Read allowed addresses, one to a line (37, 0x25, 10-20, 10.0.0.1 or "
@@ -73,10 +75,8 @@ def run(arguments: argparse.Namespace) -> int:
 
 def _read(path: str, bits: int | None) -> Listing:
     data = read_bytes(path)
-    try:
+    with errors_from(source_name(path)):
         listing = parse(decode(data), bits)
-    except ValueError as error:
-        raise ValueError(f"{source_name(path)}: {error}") from None
     if listing.title:
         print(f"challenge: passed over the title {listing.title[0][:80]!r}", file=sys.stderr)
     if not listing.allowed:

@@ -23,8 +23,10 @@ from challenge.records._positions import load_positions
 _UNSOLVED = 3
 
 
-def add_parser(subparsers: Any) -> argparse.ArgumentParser:
-    parser: argparse.ArgumentParser = subparsers.add_parser(
+def add_parser(
+    subparsers: argparse._SubParsersAction[argparse.ArgumentParser],
+) -> argparse.ArgumentParser:
+    parser = subparsers.add_parser(
         "solve",
         help="find the exact value of positions",
         description="Solve each position in a file, or the last position of each game in it. "

@@ -10,6 +10,11 @@ def size_numbers(size: Size) -> tuple[int, ...]:
     return tuple(size) if isinstance(size, tuple | list) else (size,)
 
 
+def size_cells(size: Size) -> int:
+    cols, rows, *_ = size_numbers(size) * 2
+    return cols * rows
+
+
 def size_text(size: Size) -> str:
     """As the command takes it: 8, or 7x6x4."""
     return "x".join(map(str, size_numbers(size)))

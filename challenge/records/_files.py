@@ -2,13 +2,12 @@
 
 from __future__ import annotations
 
-import math
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from dataclasses import dataclass
 from pathlib import Path
 
 from challenge._core.board import BaseBoard
-from challenge._core.sizes import size_numbers
+from challenge._core.sizes import size_cells
 from challenge._games import GAMES
 from challenge.records import _columns, _ggf, _sgf, _sgf_syntax, _transcript
 from challenge.records._record import Header, Record, SetUp, errors_from, game_of
@@ -104,8 +103,7 @@ def _within_limits(records: Iterable[Record]) -> Iterator[Record]:
     """A few letters can stand for a large board, so a file's length alone bounds too little."""
     board_cells = set_up_cells = 0
     for games, record in enumerate(records, 1):
-        numbers = size_numbers(record.size)
-        board_cells += math.prod((numbers * 2)[:2])
+        board_cells += size_cells(record.size)
         set_up_cells += sum(len(step.cells) for step in record.steps if isinstance(step, SetUp))
         for count, limit, what in (
             (games, MAX_GAMES, "games"),

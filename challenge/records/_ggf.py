@@ -21,6 +21,7 @@ from challenge.records._record import (
     Record,
     SetUp,
     check_length,
+    errors_from,
     excerpt,
     lead,
     printable,
@@ -48,12 +49,10 @@ def read(text: str) -> Iterator[Record]:
             properties.append((match[1], match[2].strip()))
             position = match.end()
             check_length(len(properties) // 2)
-        try:
+        with errors_from(f"line {line}"):
             if not _END.match(text, position):
                 raise ValueError("the GGF game is cut short or damaged: it does not end with ;)")
             yield _record(properties, line)
-        except ValueError as error:
-            raise ValueError(f"line {line}: {error}") from None
         line += text.count("\n", start, position)
 
 
@@ -76,10 +75,8 @@ def _start(values: dict[str, str]) -> Board:
         size = re.search("[0-9]{1,3}", values.get("TY", ""))
         return Board(int(size[0]) if size else 8)
     size_text, *squares = values["BO"].split() or [""]
-    try:
+    with errors_from("BO holds no position"):
         board = Board.from_obf("".join(squares))
-    except ValueError as error:
-        raise ValueError(f"BO holds no position: {error}") from None
     if size_text != str(board.size):
         raise ValueError(f"BO says size {excerpt(size_text)}, but has {board.size**2} squares")
     return board

@@ -22,6 +22,7 @@ from challenge.records._record import (
     Record,
     SetUp,
     check_length,
+    errors_from,
     excerpt,
     has_moves,
     shared_play,
@@ -96,10 +97,8 @@ def _paragraphs(text: str) -> Iterator[tuple[Header, list[_Line]]]:
         if tag:
             tags[tag[1]] = tag[2]
             continue
-        try:
+        with errors_from(f"line {number}"):
             line = _parse_line(number, _COMMENT.split(content, 1)[0].strip())
-        except ValueError as error:
-            raise ValueError(f"line {number}: {error}") from None
         if line.start or line.moves:
             lines.append(line)
 

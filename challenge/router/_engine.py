@@ -73,15 +73,17 @@ def minimize(
 
 def verify(rules: Rules, allowed: Allowed, bits: int) -> Verdict:
     """Check exactly that the list allows these addresses and denies all others."""
+    bits = check_bits(bits)
     ranges, _ = _merged(allowed, bits)
-    live = filter(None, (live_rule(rule, check_bits(bits)) for rule in rules))
+    live = filter(None, (live_rule(rule, bits) for rule in rules))
     return Verdict(kernel.check(live, ranges, bits, False)[0])
 
 
 def admitted(rules: Rules, allowed: Allowed, bits: int) -> list[int]:
     """How many addresses each rule of a correct list lets in."""
+    bits = check_bits(bits)
     ranges, _ = _merged(allowed, bits)
-    live = [live_rule(rule, check_bits(bits)) for rule in rules]
+    live = [live_rule(rule, bits) for rule in rules]
     counterexample, counts = kernel.check(filter(None, live), ranges, bits, True)
     if counterexample is not None:
         raise ValueError(f"the list is wrong for the address {counterexample}")
