@@ -14,6 +14,7 @@ from challenge import MEGABYTE, configure
 ROOT = Path(__file__).parent.parent
 SHARED = ROOT.parent / "shared"
 GNUGO = shutil.which("gnugo") or shutil.which("gnugo", path="/usr/games")
+needs_gnugo = pytest.mark.skipif(not GNUGO, reason="needs gnugo")
 
 _DROP_SIZES = [
     *((cols, rows, 4) for cols in (1, 3, 7, 9, 16, 33, 64) for rows in (1, 6, 15, 64)),

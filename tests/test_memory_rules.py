@@ -81,18 +81,21 @@ def reach_of(source, entry, folder, flags=()):
     return Reach(calls, outside & set(calls), linked, {name: int(size) for name, size in sections})
 
 
-@pytest.fixture(scope="module", params=[*GAMES, "router"])
-def reach(request, tmp_path_factory):
-    """Of the entry in the very C file that the portable kernel is built from."""
+def kernel_source(problem):
+    """The very C file that the portable kernel is built from, and the flags that it needs."""
     with pytest.MonkeyPatch.context() as patch:
         patch.chdir(ROOT)
         setup = runpy.run_path("setup.py")
-        name = f"challenge.{request.param}._portable"
+        name = f"challenge.{problem}._portable"
         [module] = setup["translate"]([each for each in setup["extensions"]() if each.name == name])
-    source = (ROOT / module.sources[0]).read_text()
-    [entry] = set(re.findall(rf"\b__pyx_f_\w+_entry_{request.param}_entry\b", source))
     folders = [sysconfig.get_path("include"), *(ROOT / each for each in module.include_dirs)]
-    flags = [f"-I{folder}" for folder in folders]
+    return (ROOT / module.sources[0]).read_text(), [f"-I{folder}" for folder in folders]
+
+
+@pytest.fixture(scope="module", params=[*GAMES, "router"])
+def reach(request, tmp_path_factory):
+    source, flags = kernel_source(request.param)
+    [entry] = set(re.findall(rf"\b__pyx_f_\w+_entry_{request.param}_entry\b", source))
     return reach_of(source, entry, tmp_path_factory.mktemp("reach"), flags)
 
 

@@ -6,7 +6,7 @@ import statistics
 import pytest
 
 from bench.matches import play_match
-from tests.go.positions import GNUGO, needs_gnugo
+from tests.support import GNUGO, needs_gnugo
 
 pytestmark = [pytest.mark.match, needs_gnugo]
 

@@ -1,11 +1,9 @@
 """The searches against full enumeration, and on full decks."""
 
-import _thread
 import itertools
 import math
 import random
 import re
-import threading
 
 import pytest
 
@@ -16,6 +14,8 @@ from challenge.accordion._notation import format_tableau
 from challenge.accordion._replay import Replay
 from tests.accordion.tableaus import altered, cases, close_deck, played
 from tests.reference import accordion as reference
+from tests.support import overwritten
+from tests.test_interrupts import interrupt
 
 BOTH_GAMES = pytest.mark.parametrize("usual", [False, True])
 REVIEW_DECK = "ac ad ah as 2c 2d 2h 2s"
@@ -208,23 +208,17 @@ def test_storage_may_hold_anything_and_lie_anywhere():
 
 @pytest.mark.unsanitized
 def test_storage_that_changes_during_a_call_crashes_nothing():
-    storage, done = bytearray(MEGABYTE), threading.Event()
+    storage = bytearray(MEGABYTE)
     noise = random.Random(0).randbytes(MEGABYTE)
 
     def scribble():
-        while not done.wait(0.001):
-            storage[MEGABYTE // 4 :] = noise[MEGABYTE // 4 :]
+        storage[MEGABYTE // 4 :] = noise[MEGABYTE // 4 :]
 
     case = cases("full-deck.jsonl")[0]
-    thread = threading.Thread(target=scribble)
-    thread.start()
-    try:
+    with overwritten(scribble):
         for _ in range(10):
             assert prove(case["deck"], case["tableau"], storage=storage, limit=20_000)[1]
             assert searches_of(HARD_DECK.split(), False, storage).solve(None, 50_000)[1] >= 1
-    finally:
-        done.set()
-        thread.join()
 
 
 def test_out_of_time_is_undecided():
@@ -246,8 +240,5 @@ def test_out_of_time_is_undecided():
 
 def test_ctrl_c():
     deck, tableau = played(0)
-    for call in (lambda: count_games(deck), lambda: check(deck, tableau, method="all-games")):
-        timer = threading.Timer(0.05, _thread.interrupt_main)
-        timer.start()
-        with pytest.raises(KeyboardInterrupt):
-            call()
+    interrupt(lambda: count_games(deck))
+    interrupt(lambda: check(deck, tableau, method="all-games"))

@@ -7,7 +7,7 @@ import pytest
 from challenge import PASS, Side, arena
 from challenge.hex import format_move
 from tests.arena.entries import gtp_entry, play
-from tests.support import GNUGO, ROOT
+from tests.support import ROOT, needs_gnugo
 
 needs_grhino = pytest.mark.skipif(
     not (shutil.which("gtp-rhino") or shutil.which("/usr/games/gtp-rhino")), reason="needs grhino"
@@ -95,7 +95,7 @@ def test_a_program_that_is_no_engine_is_reported_before_play(tmp_path, monkeypat
         play("gtp:sleep 1000", time_limit=0.1)
 
 
-@pytest.mark.skipif(not GNUGO, reason="needs gnugo")
+@needs_gnugo
 def test_gnu_go_beats_random():
     options = "--mode gtp --level 0 --chinese-rules --capture-all-dead --positional-superko"
     gnugo = f"gnu=gtp:gnugo {options} --seed {{seed}}"

@@ -1,13 +1,10 @@
-import re
-
 import pytest
 
 from challenge import MEGABYTE, StorageError
 from challenge._games import GAMES
 from challenge.connect4 import Board, ConnectFour, best_move, greedy_entry, random_entry, solve
-from challenge.connect4._kernel import kernel
 from tests.connect4.positions import pons_positions, quiet_position
-from tests.support import ROOT, new_storage, play_on
+from tests.support import new_storage, play_on
 
 
 def test_play_is_perfect_once_the_position_can_be_solved():
@@ -77,10 +74,3 @@ def test_sizes_that_the_entry_refuses(size):
 def test_best_move_refuses_a_board_beyond_the_entrys():
     with pytest.raises(ValueError, match="up to 64x64"):
         best_move(Board(65, 6))
-
-
-@pytest.mark.unsanitized
-def test_the_manuals_memory_map():
-    text = (ROOT / "docs" / "connect4.md").read_text("utf-8")
-    rows = re.findall(r"^\| ([\d,]+) \| ([\d,]+) \| `(.*?)` \|", text, re.M)
-    assert rows == [(f"{at:,}", f"{size:,}", name) for at, size, name in kernel.workspace_map()]

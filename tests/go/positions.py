@@ -1,16 +1,10 @@
 """Boards from diagrams, and GNU Go as a peer."""
 
-import os
-import shutil
 import subprocess
 from contextlib import contextmanager
 
-import pytest
-
 from challenge import go
-
-GNUGO = shutil.which("gnugo", path=os.pathsep.join([*os.get_exec_path(), "/usr/games"]))
-needs_gnugo = pytest.mark.skipif(not GNUGO, reason="needs GNU Go")
+from tests.support import GNUGO
 
 
 def drawn(diagram, turn=go.BLACK, komi=7.5):

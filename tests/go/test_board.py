@@ -7,9 +7,10 @@ import random
 import pytest
 
 from challenge import PASS, IllegalMoveError, Side, go
-from tests.go.positions import drawn, gnugo, needs_gnugo, played, points, stone_move
+from tests.go.positions import drawn, gnugo, played, points, stone_move
 from tests.reference import go as reference
 from tests.reference.counting import perft
+from tests.support import needs_gnugo
 
 KO = ".XO. XO.O .XO. ...."
 

@@ -2,16 +2,14 @@
 
 import contextlib
 import random
-import re
 
 import pytest
 
 from challenge import MEGABYTE, PASS, IllegalMoveError, StorageError, go
 from challenge._core.boundary import rewrite_moves
 from challenge._games import GAMES
-from challenge.go._kernel import kernel
 from tests.go.positions import drawn, played, points
-from tests.support import ROOT, ask, new_storage, play_on
+from tests.support import ask, new_storage, play_on
 
 GAME = GAMES["go"]
 SETTLED = ".X.XO.O XXXXOO. .X.XO.O XXXXOOO .X.XO.O XXXXOO. .X.XO.O"
@@ -170,10 +168,3 @@ def test_an_endless_game_ends_before_the_record_is_full():
         if not board.is_over():
             board.push(PASS)
     assert len(board.moves) < 8192
-
-
-@pytest.mark.unsanitized
-def test_the_memory_map_is_the_compilers():
-    text = (ROOT / "docs" / "go.md").read_text("utf-8")
-    rows = re.findall(r"^\| ([\d,]+) \| ([\d,]+) \| `(.*?)` \|", text, re.M)
-    assert rows == [(f"{at:,}", f"{size:,}", name) for at, size, name in kernel.workspace_map()]

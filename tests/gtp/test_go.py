@@ -5,7 +5,7 @@ import pytest
 import challenge
 from challenge import Side, go
 from tests.gtp.support import Controller
-from tests.support import GNUGO
+from tests.support import GNUGO, needs_gnugo
 
 KO = "B2 C2 A1 D1 C1 B1"
 
@@ -65,7 +65,7 @@ def test_a_move_out_of_turn_keeps_the_past(tmp_path):
     assert challenge.load(tmp_path / "game.sgf")[0].root() == go.Board(2)
 
 
-@pytest.mark.skipif(not GNUGO, reason="needs gnugo")
+@needs_gnugo
 def test_fixed_handicaps_are_gnu_gos():
     cases = [(size, count) for size in (7, 8, 9, 13, 14, 19) for count in range(1, 11)]
     script = "".join(f"boardsize {size}\nfixed_handicap {count}\n" for size, count in cases)

@@ -5,6 +5,9 @@ import re
 import pytest
 
 from challenge._core.boundary import frame_map
+from challenge.accordion._kernel import kernel as accordion_kernel
+from challenge.connect4._kernel import kernel as connect4_kernel
+from challenge.go._kernel import kernel as go_kernel
 from challenge.hex._kernel import kernel as hex_kernel
 from challenge.othello._kernel import kernel as othello_kernel
 from tests.manual.pages import DOCS, PAGES
@@ -17,6 +20,9 @@ from tests.manual.pages import DOCS, PAGES
         ("storage.md", frame_map()),
         ("othello.md", othello_kernel.workspace_map()),
         ("hex.md", hex_kernel.workspace_map()),
+        ("connect4.md", connect4_kernel.workspace_map()),
+        ("go.md", go_kernel.workspace_map()),
+        ("accordion.md", accordion_kernel.workspace_map()),
     ],
 )
 def test_memory_maps(page, fields):

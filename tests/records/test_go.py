@@ -7,7 +7,7 @@ import challenge
 from challenge import PASS, IllegalMoveError, Side, go
 from challenge._cli import main
 from challenge.records._files import RecordFile
-from tests.support import GNUGO, SHARED, random_position, shared_file
+from tests.support import GNUGO, SHARED, needs_gnugo, random_position, shared_file
 
 UNCLEAR = "gogui_verbose-property-names.sgf"
 
@@ -143,7 +143,7 @@ def test_faults_name_their_cause(read, text, error, cause):
         read(text)
 
 
-@pytest.mark.skipif(not GNUGO, reason="needs gnugo")
+@needs_gnugo
 def test_gnu_go_reads_what_we_write(tmp_path):
     starts = [go.Board(size, 5.5) for size in (2, 5, 9, 19)]
     starts += [go.Board.with_handicap(13, 5), go.Board.from_cells(7, [(0, 0)], [(3, 3)], 1, komi=0)]
