@@ -5,6 +5,7 @@ import time
 import pytest
 
 from bench.matches import play_match, wilson
+from bench.openspiel import opponent
 from challenge import connect4
 from challenge._games import GAMES
 from tests.support import ask, new_storage
@@ -13,12 +14,10 @@ pytestmark = pytest.mark.match
 
 
 def test_against_openspiel():
-    pyspiel = pytest.importorskip("pyspiel")
-    peer, results, seconds, games = pyspiel.load_game("connect_four"), [], 0, set()
+    results, seconds, games = [], 0, set()
     for seed in range(100):
-        evaluator = pyspiel.RandomRolloutEvaluator(1, seed)
-        bot = pyspiel.MCTSBot(peer, evaluator, 2, 10_000, 1000, True, seed, False)
-        board, state, storage = connect4.Board(), peer.new_initial_state(), new_storage(seed=seed)
+        bot, state = opponent("connect_four", seed)
+        board, storage = connect4.Board(), new_storage(seed=seed)
         while not board.is_over():
             if board.turn == seed % 2:
                 started = time.process_time()

@@ -4,6 +4,7 @@ import random
 
 import pytest
 
+from bench.openspiel import playouts
 from bench.timing import per_item
 from challenge import PASS, go
 from tests.reference import go as reference
@@ -16,16 +17,7 @@ def ours(size):
 
 
 def openspiel(size):
-    """Its fastest route: one simulation of its C++ search, whose evaluator plays all the games."""
-    pyspiel = pytest.importorskip("pyspiel")
-    game = pyspiel.load_game("go", {"board_size": size, "komi": 7.5})
-
-    def play(games):
-        evaluator = pyspiel.RandomRolloutEvaluator(games, 0)
-        bot = pyspiel.MCTSBot(game, evaluator, 2, 1, 100, False, 0, False)
-        assert bot.mcts_search(game.new_initial_state()).explore_count == 1
-
-    return play, 5_000_000 // size**4
+    return playouts("go", board_size=size, komi=7.5), 5_000_000 // size**4
 
 
 def plain_python(size):

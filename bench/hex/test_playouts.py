@@ -4,6 +4,7 @@ import random
 
 import pytest
 
+from bench.openspiel import playouts
 from bench.timing import per_item
 from challenge import hex
 from tests.reference import hex as reference
@@ -17,16 +18,7 @@ def ours(size):
 
 
 def openspiel(size):
-    """Its fastest route: one simulation of its C++ search, whose evaluator plays all the games."""
-    pyspiel = pytest.importorskip("pyspiel")
-    game = pyspiel.load_game("hex", {"board_size": size})
-
-    def play(games):
-        evaluator = pyspiel.RandomRolloutEvaluator(games, 0)
-        bot = pyspiel.MCTSBot(game, evaluator, 2, 1, 100, False, 0, False)
-        assert bot.mcts_search(game.new_initial_state()).explore_count == 1
-
-    return play, 80_000 // size**2
+    return playouts("hex", board_size=size), 80_000 // size**2
 
 
 def plain_python(size):

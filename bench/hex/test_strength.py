@@ -6,6 +6,7 @@ from pathlib import Path
 import pytest
 
 from bench.matches import Match, play_match, wilson
+from bench.openspiel import opponent
 from challenge import MEGABYTE, arena, hex
 from challenge._games import GAMES
 from challenge.hex._kernel import kernel
@@ -49,12 +50,10 @@ def test_against_a_tenth_of_the_effort(size, games):
 
 
 def test_against_openspiel():
-    pyspiel = pytest.importorskip("pyspiel")
-    peer, wins, seconds, games = pyspiel.load_game("hex", {"board_size": 11}), 0, 0, set()
+    wins, seconds, games = 0, 0, set()
     for seed in range(50):
-        evaluator = pyspiel.RandomRolloutEvaluator(1, seed)
-        bot = pyspiel.MCTSBot(peer, evaluator, 2, 10_000, 1000, True, seed, False)
-        board, state, storage = hex.Board(11), peer.new_initial_state(), new_storage(seed=seed)
+        bot, state = opponent("hex", seed, board_size=11)
+        board, storage = hex.Board(11), new_storage(seed=seed)
         while not board.is_over():
             if board.turn == seed % 2:
                 started = time.process_time()

@@ -4,6 +4,7 @@ import random
 
 import pytest
 
+from bench.openspiel import playouts
 from bench.timing import per_item
 from challenge import MEGABYTE, PASS, othello
 from tests.reference import othello as reference
@@ -40,16 +41,7 @@ def rust_reversi_playouts():
 
 
 def openspiel_playouts():
-    """Its fastest route: one simulation of its C++ search, whose evaluator plays all the games."""
-    pyspiel = pytest.importorskip("pyspiel")
-    game = pyspiel.load_game("othello")
-
-    def play(games):
-        evaluator = pyspiel.RandomRolloutEvaluator(games, 0)
-        bot = pyspiel.MCTSBot(game, evaluator, 2, 1, 100, False, 0, False)
-        assert bot.mcts_search(game.new_initial_state()).explore_count == 1
-
-    return play, 300
+    return playouts("othello"), 300
 
 
 def plain_python():

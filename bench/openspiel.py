@@ -1,0 +1,24 @@
+"""OpenSpiel as a peer. Without it, the benchmarks that ask for it skip."""
+
+import pytest
+
+
+def playouts(name, **parameters):
+    """Its fastest route: one simulation of its C++ search, whose evaluator plays all the games."""
+    pyspiel = pytest.importorskip("pyspiel")
+    game = pyspiel.load_game(name, parameters)
+
+    def play(games):
+        evaluator = pyspiel.RandomRolloutEvaluator(games, 0)
+        bot = pyspiel.MCTSBot(game, evaluator, 2, 1, 100, False, 0, False)
+        assert bot.mcts_search(game.new_initial_state()).explore_count == 1
+
+    return play
+
+
+def opponent(name, seed, **parameters):
+    """Its MCTSBot at 10,000 simulations, and a new game for it."""
+    pyspiel = pytest.importorskip("pyspiel")
+    game, evaluator = pyspiel.load_game(name, parameters), pyspiel.RandomRolloutEvaluator(1, seed)
+    bot = pyspiel.MCTSBot(game, evaluator, 2, 10_000, 1000, True, seed, False)
+    return bot, game.new_initial_state()
