@@ -5,6 +5,8 @@ import pickle
 import random
 import subprocess
 import sys
+import zlib
+from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 
@@ -35,6 +37,14 @@ def test_a_copy_at_any_address_plays_the_same_moves(game, size, offset):
     board, storages = game_in_progress(game, size)
     copies = [memoryview(bytearray(offset) + storage)[offset:] for storage in storages]
     assert finish(game, board, copies) == finish(game, board, storages)
+
+
+@pytest.mark.parametrize("size", [8, 12])
+def test_no_address_or_leftover_of_the_stack_is_saved(game, size):
+    _, here = game_in_progress(game, size, plies=None)
+    with ThreadPoolExecutor() as other_stack:
+        _, there = other_stack.submit(game_in_progress, game, size, plies=None).result()
+    assert list(map(zlib.crc32, here)) == list(map(zlib.crc32, there))
 
 
 def test_a_copy_plays_on_in_another_process(game):

@@ -1,6 +1,7 @@
 # A win that has been proved, kept so that the engine can play it out with next to no search.
 
 from libc.stdint cimport uint64_t
+from libc.string cimport memcpy, memset
 
 from challenge._core.bits cimport bits_count, bits_first
 from challenge._core.cell cimport PASS_CELL, cell_at
@@ -8,7 +9,7 @@ from challenge._core.random cimport Random
 from challenge._core.storage cimport checksum_of
 from challenge.hex._baselines cimport greedy_move
 from challenge.hex._region cimport EDGES, Terms, place_beside, rows_flip, rows_have
-from challenge.hex._rules cimport Position, position_free, position_play
+from challenge.hex._rules cimport Position, position_bytes, position_free, position_play
 
 
 cdef struct Promise:
@@ -24,8 +25,11 @@ cdef inline uint64_t promise_checksum(const Promise *promise) noexcept nogil:
 cdef inline void promise_make(
     Promise *promise, const Position *position, const Terms *terms, int move
 ) noexcept nogil:
-    cdef Position after = position[0]
+    cdef Position after
     cdef int row
+    # The rows beyond the board hold whatever was on the stack, which must not be saved.
+    memset(&after, 0, sizeof(Position))
+    memcpy(&after, position, position_bytes(position.size))
     position_play(&after, move)
     promise.position, promise.terms = after, terms[0]
     for row in range(position.size):
