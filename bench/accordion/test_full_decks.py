@@ -38,6 +38,10 @@ def measure(benchmark, name, work, items):
     return results
 
 
+def decided_share(results):
+    return 1 - results.count(None) / len(results)
+
+
 def fewest_piles(deck, usual=False):
     try:
         return len(solve(deck, usual=usual, seconds=LIMIT).tableau)
@@ -58,6 +62,8 @@ class TestSolve:
     def test_full_decks(self, benchmark):
         found = measure(benchmark, "solve", fewest_piles, [(deal(seed),) for seed in range(1000)])
         print("fewest piles:", set(found))
+        assert None not in found
+        assert benchmark.extra_info["median_ms"] < 5
 
     @sizes(10, 50)
     def test_the_usual_game(self, benchmark, count):
@@ -76,7 +82,9 @@ class TestCheck:
     def test_known_tableaus(self, benchmark, piles):
         known = [(case["deck"], case["tableau"]) for case in cases("full-deck.jsonl")]
         chosen = [case for case in known if (len(case[1]) == 1) == (piles == "one")]
-        assert False not in measure(benchmark, f"known, {piles}", legality, chosen)
+        verdicts = measure(benchmark, f"known, {piles}", legality, chosen)
+        assert False not in verdicts
+        assert decided_share(verdicts) >= 0.95
 
     @pytest.mark.match
     def test_known_single_piles_by_the_backward_search_alone(self, benchmark):
@@ -88,11 +96,13 @@ class TestCheck:
 
     def test_random_play(self, benchmark):
         tableaus = [played(seed) for seed in range(200)]
-        assert False not in measure(benchmark, "random play", legality, tableaus)
+        verdicts = measure(benchmark, "random play", legality, tableaus)
+        assert False not in verdicts
+        assert decided_share(verdicts) >= 0.95
 
     @sizes(100, 1000)
     def test_what_solve_gave(self, benchmark, count):
-        assert False not in measure(benchmark, "solved", legality, solved(count))
+        assert all(measure(benchmark, "solved", legality, solved(count)))
 
     @sizes(10, 100)
     def test_what_solve_gave_by_the_backward_search_alone(self, benchmark, count):
