@@ -1,16 +1,18 @@
-"""A benchmark timer for work done in batches."""
+"""Benchmark timers that advance only by what is added to them."""
 
 import time
 
 
-class CpuPerItem:
-    """Advances by the CPU time of a batch over its number of items, so rows of a group compare."""
-
+class Tally:
     def __init__(self):
         self.seconds = 0.0
 
     def __call__(self):
         return self.seconds
+
+
+class CpuPerItem(Tally):
+    """Advances by the CPU time of a batch over its number of items, so rows of a group compare."""
 
     def run(self, benchmark, work, items, rounds=5):
         def batch():

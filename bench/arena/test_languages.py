@@ -4,6 +4,7 @@ from pathlib import Path
 
 import pytest
 
+from bench.timing import Tally
 from challenge import arena
 
 HERE = Path(__file__).parent
@@ -14,18 +15,7 @@ ENTRIES = {
 }
 SIZE = 32
 
-
-class ChargedTime:
-    """A benchmark timer that runs only while the entries are charged."""
-
-    def __init__(self):
-        self.seconds = 0.0
-
-    def __call__(self):
-        return self.seconds
-
-
-charged = ChargedTime()
+charged = Tally()  # the time that the entries are charged
 
 
 def self_play(entry):

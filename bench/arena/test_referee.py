@@ -5,22 +5,12 @@ from pathlib import Path
 
 import pytest
 
+from bench.timing import Tally
 from challenge import arena
 
 ENTRY = Path(__file__).with_name("next_cell.c")
 
-
-class CpuPerMove:
-    """A benchmark timer that advances by a tournament's CPU time, in all processes, a move."""
-
-    def __init__(self):
-        self.seconds = 0.0
-
-    def __call__(self):
-        return self.seconds
-
-
-per_move = CpuPerMove()
+per_move = Tally()  # a tournament's CPU time, in all processes, over its moves
 
 
 def all_cpu_seconds():
