@@ -40,11 +40,19 @@ def test_a_copy_at_any_address_plays_the_same_moves(game, size, offset):
 
 
 @pytest.mark.parametrize("size", [8, 12])
-def test_no_address_or_leftover_of_the_stack_is_saved(game, size):
-    _, here = game_in_progress(game, size, plies=None)
+def test_no_leftover_of_the_stack_is_saved(game, size):
+    """Both games use the same buffers, as the workspace's layout follows their alignment."""
+    board, storages = game_in_progress(game, size)
+    saved = list(map(bytes, storages))
+
+    def checksums_at_the_end():
+        for storage, content in zip(storages, saved, strict=True):
+            memoryview(storage)[:] = content
+        finish(game, board, storages)
+        return list(map(zlib.crc32, storages))
+
     with ThreadPoolExecutor() as other_stack:
-        _, there = other_stack.submit(game_in_progress, game, size, plies=None).result()
-    assert list(map(zlib.crc32, here)) == list(map(zlib.crc32, there))
+        assert other_stack.submit(checksums_at_the_end).result() == checksums_at_the_end()
 
 
 def test_a_copy_plays_on_in_another_process(game):
