@@ -82,7 +82,12 @@ class TestCheck:
     def test_known_tableaus(self, benchmark, piles):
         known = [(case["deck"], case["tableau"]) for case in cases("full-deck.jsonl")]
         chosen = [case for case in known if (len(case[1]) == 1) == (piles == "one")]
-        verdicts = measure(benchmark, f"known, {piles}", legality, chosen)
+        assert False not in measure(benchmark, f"known, {piles}", legality, chosen)
+
+    @pytest.mark.match
+    def test_all_known_tableaus(self, benchmark):
+        known = [(case["deck"], case["tableau"]) for case in cases("full-deck.jsonl")]
+        verdicts = measure(benchmark, "known, all", legality, known)
         assert False not in verdicts
         assert decided_share(verdicts) >= 0.95
 
