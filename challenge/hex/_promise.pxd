@@ -1,7 +1,7 @@
 # A win that has been proved, kept so that the engine can play it out with next to no search.
 
 from libc.stdint cimport uint64_t
-from libc.string cimport memcpy, memset
+from libc.string cimport memcpy
 
 from challenge._core.bits cimport bits_count, bits_first
 from challenge._core.cell cimport PASS_CELL, cell_at
@@ -25,13 +25,12 @@ cdef inline uint64_t promise_checksum(const Promise *promise) noexcept nogil:
 cdef inline void promise_make(
     Promise *promise, const Position *position, const Terms *terms, int move
 ) noexcept nogil:
-    cdef Position after
+    cdef Position after = position[0]
     cdef int row
-    # The rows beyond the board hold whatever was on the stack, which must not be saved.
-    memset(&after, 0, sizeof(Position))
-    memcpy(&after, position, position_bytes(position.size))
     position_play(&after, move)
-    promise.position, promise.terms = after, terms[0]
+    # The rows beyond the board hold whatever was on the stack, which must not be saved.
+    memcpy(&promise.position, &after, position_bytes(position.size))
+    promise.terms = terms[0]
     for row in range(position.size):
         promise.terms.cells[row] &= position_free(&after, row)
     promise.checksum = promise_checksum(promise)
