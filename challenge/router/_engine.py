@@ -62,6 +62,7 @@ def minimize(
     """
     if method not in METHODS:
         raise ValueError(f"method must be 'best' or 'buddy', not {method!r}")
+    bits = check_bits(bits)
     ranges, blocks = _merged(allowed, bits)
     if blocks >= kernel.MAX_RULES:
         raise ValueError(f"the set makes {blocks:,} aligned blocks; the limit is 16,777,215")
@@ -109,7 +110,7 @@ def buddy_group(value: int, chunk: int) -> int:
 
 def _merged(allowed: Allowed, bits: int) -> tuple[array[int], int]:
     """Sorted ranges that do not touch, and the number of aligned blocks in them."""
-    ranges = pack_ranges(allowed, check_bits(bits))
+    ranges = pack_ranges(allowed, bits)
     count, blocks = kernel.merge_ranges(ranges)
     del ranges[count:]
     return ranges, blocks
