@@ -53,6 +53,15 @@ def legality(deck, tableau, method="best"):
     return check(deck, tableau, method=method, seconds=LIMIT).legal
 
 
+def known(piles="any"):
+    """The decks whose known tableau has "one" pile, "several", or "any" number."""
+    return [
+        (case["deck"], case["tableau"])
+        for case in cases("full-deck.jsonl")
+        if piles in ("any", "one" if len(case["tableau"]) == 1 else "several")
+    ]
+
+
 def solved(count):
     return [(deck, solve(deck).tableau) for deck in map(deal, range(count))]
 
@@ -80,21 +89,17 @@ class TestSolve:
 class TestCheck:
     @pytest.mark.parametrize("piles", ["several", pytest.param("one", marks=pytest.mark.match)])
     def test_known_tableaus(self, benchmark, piles):
-        known = [(case["deck"], case["tableau"]) for case in cases("full-deck.jsonl")]
-        chosen = [case for case in known if (len(case[1]) == 1) == (piles == "one")]
-        assert False not in measure(benchmark, f"known, {piles}", legality, chosen)
+        assert False not in measure(benchmark, f"known, {piles}", legality, known(piles))
 
     @pytest.mark.match
     def test_all_known_tableaus(self, benchmark):
-        known = [(case["deck"], case["tableau"]) for case in cases("full-deck.jsonl")]
-        verdicts = measure(benchmark, "known, all", legality, known)
+        verdicts = measure(benchmark, "known, all", legality, known())
         assert False not in verdicts
         assert decided_share(verdicts) >= 0.95
 
     @pytest.mark.match
     def test_known_single_piles_by_the_backward_search_alone(self, benchmark):
-        known = [(case["deck"], case["tableau"], "backward") for case in cases("full-deck.jsonl")]
-        chosen = [case for case in known if len(case[1]) == 1]
+        chosen = [(*case, "backward") for case in known("one")]
         assert False not in measure(benchmark, "known, one, backward", legality, chosen)
         ours = sum(solve(deck).tableau == tableau for deck, tableau, _ in chosen)
         print(f"{ours} of them are the solver's own tableau")
