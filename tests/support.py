@@ -15,6 +15,8 @@ ROOT = Path(__file__).parent.parent
 SHARED = ROOT.parent / "shared"
 GNUGO = shutil.which("gnugo") or shutil.which("gnugo", path="/usr/games")
 needs_gnugo = pytest.mark.skipif(not GNUGO, reason="needs gnugo")
+GRHINO = shutil.which("gtp-rhino") or shutil.which("gtp-rhino", path="/usr/games")
+needs_grhino = pytest.mark.skipif(not GRHINO, reason="needs grhino")
 
 _DROP_SIZES = [
     *((cols, rows, 4) for cols in (1, 3, 7, 9, 16, 33, 64) for rows in (1, 6, 15, 64)),

@@ -1,12 +1,12 @@
 """The Othello engine's matches: `pytest bench/othello -m match -s`. Over two CPU hours."""
 
-import shutil
 import statistics
 
 import pytest
 
 from bench.matches import SPARRING, mean_and_error, play_match
 from challenge import othello
+from tests.support import needs_grhino
 
 pytestmark = pytest.mark.match
 
@@ -26,10 +26,9 @@ def match(title, entry, rival, size, games, **options):
     return result, margin
 
 
+@needs_grhino
 @pytest.mark.parametrize(("level", "games", "target"), [(4, 100, 0.85), (5, 20, 0.65)])
 def test_against_grhino(level, games, target):
-    if not (shutil.which("gtp-rhino") or shutil.which("/usr/games/gtp-rhino")):
-        pytest.skip("needs grhino")
     rival = f"gtp:gtp-rhino -l {level} -b 5"
     result, _ = match(f"GRhino level {level}", "engine", rival, 8, games, time_limit=3600)
     assert result.share >= target

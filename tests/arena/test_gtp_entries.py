@@ -1,5 +1,4 @@
 import shlex
-import shutil
 import sys
 
 import pytest
@@ -7,11 +6,8 @@ import pytest
 from challenge import PASS, Side, arena
 from challenge.hex import format_move
 from tests.arena.entries import gtp_entry, play
-from tests.support import ROOT, needs_gnugo
+from tests.support import ROOT, needs_gnugo, needs_grhino
 
-needs_grhino = pytest.mark.skipif(
-    not (shutil.which("gtp-rhino") or shutil.which("/usr/games/gtp-rhino")), reason="needs grhino"
-)
 RHINO = "rhino=gtp:gtp-rhino -l 1 -b 0 -m 1 -w 1 -e 1"
 
 

@@ -1,5 +1,4 @@
 import re
-import shutil
 import subprocess
 import sys
 
@@ -11,9 +10,7 @@ from challenge import PASS, Side, hex
 from challenge._cli import main
 from tests.gtp.support import Controller
 from tests.records.support import WIPE_OUT, WITH_PASS, cells, othello_game
-from tests.support import ROOT
-
-RHINO = shutil.which("gtp-rhino") or shutil.which("gtp-rhino", path="/usr/games")
+from tests.support import GRHINO, ROOT, needs_grhino
 
 
 def test_framing():
@@ -180,13 +177,13 @@ def exchange(process, line):
     return answer[1:].strip().lower()
 
 
-@pytest.mark.skipif(not RHINO, reason="needs grhino")
+@needs_grhino
 def test_a_game_with_grhino_over_pipes():
     pipes = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE, "text": True, "cwd": ROOT}
     command = [sys.executable, "-m", "challenge", "gtp", "othello", "--nodes", "50"]
     with (
         subprocess.Popen(command, **pipes) as ours,
-        subprocess.Popen([RHINO, "-l", "1"], **pipes) as rhino,
+        subprocess.Popen([GRHINO, "-l", "1"], **pipes) as rhino,
     ):
         players = ours, rhino
         for player in players:
