@@ -1,5 +1,6 @@
-"""Game records: SGF for every game, lists of moves for Othello and Connect Four, OBF and GGF."""
+"""Game records: SGF, and the formats that each game's players and programs have."""
 
-from challenge.records._files import load, save
+from challenge.records._files import save
+from challenge.records._reading import GameRecord, load, read
 
-__all__ = ["load", "save"]
+__all__ = ["GameRecord", "load", "read", "save"]

@@ -10,24 +10,21 @@ from __future__ import annotations
 import itertools
 import math
 import re
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from enum import Enum
 from functools import cache, partial
 
 from challenge._core.board.protocol import BaseBoard
 from challenge._core.board.sizes import parse_size, size_text
-from challenge._core.messages import errors_from, excerpt
-from challenge._core.types import Size
+from challenge._core.messages import excerpt
+from challenge._core.types import Move, Side, Size
 from challenge._games import GAMES
-from challenge.records._record import (
-    MAX_GAMES,
-    Header,
-    Record,
-    check_length,
-    has_moves,
-    shared_play,
-)
-from challenge.records._table import check_title, moves_column
+from challenge.records._faults import attempt
+from challenge.records._header import Header, add_comment
+from challenge.records._limits import check_length
+from challenge.records._record import Record, SetUp, has_moves, is_legal, shared_play
+from challenge.records._source import Source
+from challenge.records._table import Row, check_title, find_table
 from challenge.records._text import data_lines
 
 GAME = GAMES["connect4"]
@@ -51,44 +48,59 @@ class _Last(Enum):
     SCORE = 4  # 4453 -2
 
 
+_Rows = Callable[[], Iterator[Row | ValueError]]
 _SCORES = _Last.LIKELY_SCORE, _Last.SCORE
 
 
-def recognises(text: str) -> bool:
-    """Othello's lines have cells in them, or are a square size alone."""
-    lines = [line for _, line in data_lines(moves_column(text), has_moves, most=20)]
+def recognises(source: Source) -> bool:
+    """Othello's and Hex's lines have cells in them, or are a square size alone."""
+    lines = [row.text for row in itertools.islice(_rows_of(source)(), 20) if isinstance(row, Row)]
     is_square_size = re.compile(r"([0-9]+) ?[x×] ?\1:?", re.IGNORECASE).fullmatch
     first = next((line for line in lines if not is_square_size(line)), "")
     # A spreadsheet may have made 4453.0 of the columns, which is for this reader to refuse.
     is_number = re.fullmatch(r"[0-9][0-9.]{3,}(?:E\+[0-9]+)?", first)
     return bool(first and (is_number or _LINE.fullmatch(first))) and not any(
-        re.search(r"\b[a-h][1-8][a-h][1-8]", line, re.IGNORECASE) for line in lines
+        re.search(r"\b[a-z][0-9]{1,2} ?(?:[a-z][0-9]|swap)", line, re.IGNORECASE) for line in lines
     )
 
 
-def read(text: str, size: Size | None = None) -> Iterator[Record]:
-    """`size` is for the lines that name none."""
-    table = moves_column(text)
+def read(source: Source) -> Iterator[Record | ValueError]:
+    rows = _rows_of(source)
 
     @cache
     def gaps_before_scores() -> set[tuple[str, bool]]:
-        return {(line.gap, line.is_even) for _, line in _lines(table, size) if line.last in _SCORES}
+        lines = (each[1] for each in _lines(rows, source.size) if isinstance(each, tuple))
+        return {(line.gap, line.is_even) for line in lines if line.last in _SCORES}
 
-    for index, (number, line) in enumerate(_lines(table, size)):
-        if not index:
-            check_title(text, line.board.size)
+    def record_of(row: Row, line: _Line) -> Record:
         is_score = line.last in _SCORES or (
             line.last is _Last.EITHER and (line.gap, False) in gaps_before_scores()
         )
-        with errors_from(f"line {number}"):
-            if line.is_even and not is_score and (line.gap, True) in gaps_before_scores():
-                raise ValueError(
-                    f"{excerpt(line.text)!r} may end in a column or, as other lines do, in a "
-                    "score: give every score a sign"
-                )
-            record = line.record(is_score=is_score)
-        record.line = number
-        yield record
+        if line.is_even and not is_score and (line.gap, True) in gaps_before_scores():
+            raise ValueError(
+                f"{excerpt(line.text)!r} may end in a column or, as other lines do, in a "
+                "score: give every score a sign"
+            )
+        record = line.record(is_score=is_score)
+        record.line, record.header = row.number, row.header
+        add_comment(record.comments, 0, row.comment)
+        return record
+
+    is_first = True
+    for each in _lines(rows, source.size):
+        if isinstance(each, ValueError):
+            yield each
+            continue
+        if is_first:
+            check_title(source, each[1].board.size)
+        is_first = False
+        yield attempt(f"line {each[0].number}", record_of, *each)
+
+
+def _rows_of(source: Source) -> _Rows:
+    if table := find_table(source):
+        return table.rows
+    return lambda: itertools.starmap(Row, data_lines(source, has_moves))
 
 
 def is_line(text: str) -> bool:
@@ -106,40 +118,48 @@ def read_argument(text: str, size: Size | None) -> Record:
     return line.record(is_score=line.last is _Last.SCORE)
 
 
-def _lines(text: str, size: Size | None) -> Iterator[tuple[int, _Line]]:
+def _lines(rows: _Rows, size: Size | None) -> Iterator[tuple[Row, _Line] | ValueError]:
     """A size alone is that of the lines below, or an empty board if none takes it."""
     heading = None
-    are_boards = cache(partial(_sizes_are_boards, text, size))
-    for number, content in data_lines(text, has_moves):
-        with errors_from(f"line {number}"):
-            line = _Line(content, size)
+    are_boards = cache(partial(_sizes_are_boards, rows, size))
+    for row in rows():
+        if isinstance(row, ValueError):
+            yield row
+            continue
+        line = attempt(f"line {row.number}", _Line, row.text, size)
+        if isinstance(line, ValueError):
+            yield line
+            continue
         if heading and not line.has_size and not are_boards():
             size = heading[1].board.size
-            line = _Line(content, size)
+            line = _Line(row.text, size)
         elif heading:
             yield heading
         heading = None
         if line.is_size:
-            heading = number, line
+            heading = row, line
         else:
-            yield number, line
+            yield row, line
     if heading:
         yield heading
 
 
-def _sizes_are_boards(text: str, size: Size | None) -> bool:
+def _sizes_are_boards(rows: _Rows, size: Size | None) -> bool:
     """Whether release 0.1.0 saved this text, as its spelling and then the rules tell."""
-    numbered = list(itertools.islice(data_lines(text, has_moves), MAX_GAMES))
-    lines = [line for _, line in numbered]
-    if not all(map(_SAVED.fullmatch, lines)):
+
+    def lines() -> Iterator[str]:
+        return (row.text if isinstance(row, Row) else "" for row in rows())
+
+    if not all(map(_SAVED.fullmatch, lines())):
         return False
-    if not all(_is_legal(line, size) for line in {*lines} if line.isdigit()):
+    if not all(_is_legal(line, size) for line in lines() if line.isdigit()):
         return False
+    first = next(row for row in rows() if isinstance(row, Row))
     # People too must write all three numbers, if it is not four to connect.
-    if lines[0].isdigit() or all(line.isdigit() or line.endswith("x4") for line in lines):
+    if first.text.isdigit() or all(line.isdigit() or line.endswith("x4") for line in lines()):
         return True
     heading = ""
-    for line, below in itertools.pairwise([*lines, ""]):
+    for line, below in itertools.pairwise(itertools.chain(lines(), [""])):
         if not line.isdigit():
             heading = line
             if " " in line or not below.isdigit():
@@ -147,17 +167,16 @@ def _sizes_are_boards(text: str, size: Size | None) -> bool:
         elif not _is_legal(f"{heading} {line}", None):
             return True
     raise ValueError(
-        f"line {numbered[0][0]}: {lines[0]} may be the size of the games below it or an empty "
-        f"board: write {lines[0]}: for the one, or {lines[0]} {_NO_MOVES} for the other"
+        f"line {first.number}: {first.text} may be the size of the games below it or an empty "
+        f"board: write {first.text}: for the one, or {first.text} {_NO_MOVES} for the other"
     )
 
 
 def _is_legal(line: str, size: Size | None) -> bool:
     try:
-        _Line(line, size).record(is_score=False).replay()
+        return is_legal(_Line(line, size).record(is_score=False))
     except ValueError:
         return False
-    return True
 
 
 class _Line:
@@ -214,6 +233,17 @@ class _Line:
             record.steps.append(shared_play(name[0]))
             check_length(len(record.steps), shape)
         return record
+
+
+def position_record(size: Size, first: list[Move], second: list[Move], line: int) -> Record:
+    """For the formats that have a position but no moves. The number of discs tells the turn."""
+    if len(first) - len(second) not in (0, 1):
+        raise ValueError(
+            f"no game gives the first side {len(first)} discs and the second {len(second)}"
+        )
+    cells = dict.fromkeys(first, Side.FIRST) | dict.fromkeys(second, Side.SECOND)
+    step = SetUp(cells, Side(len(first) - len(second)))
+    return Record(GAME, size, GAME.notation.parse_move, steps=[step], line=line)
 
 
 def write(board: BaseBoard, header: Header) -> str:

@@ -1,9 +1,9 @@
-"""The table of formats, and loading and saving whole files."""
+"""Saving whole files, and the files that a game is loaded from and may be saved over."""
 
 import os
 import re
-from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
-from contextlib import suppress
+from collections.abc import Callable, Iterable, Mapping
+from contextlib import nullcontext, suppress
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -12,75 +12,55 @@ from challenge._core.board.sizes import size_cells
 from challenge._core.messages import UNREADABLE, errors_from
 from challenge._core.types import Side
 from challenge._games import GAMES
-from challenge.records import _columns, _ggf, _text, _transcript
-from challenge.records._record import MAX_GAMES, Header, Record, SetUp, game_of
-from challenge.records._sgf import reader as sgf_reader
-from challenge.records._sgf import syntax as sgf_syntax
-from challenge.records._sgf import writer as sgf_writer
-from challenge.records._sgf.encoding import sgf_text
-from challenge.records._text import StrPath, decode, read_bytes, source_name, write_text
-
-MAX_BOARD_CELLS = 250_000_000
-MAX_SET_UP_CELLS = 10_000_000
+from challenge.records import _text
+from challenge.records._formats import TABLE
+from challenge.records._header import NO_HEADER, Header
+from challenge.records._limits import check_counts
+from challenge.records._reading import Entry, GameRecord, entries, source_of
+from challenge.records._record import game_of
+from challenge.records._text import StrPath, write_text
 
 WOULD_LOSE = (
     "has names, comments, moves, rules or other content that would be lost: save under another name"
 )
 
-Reader = Callable[[str], Iterator[Record]]
-
 
 @dataclass(frozen=True)
-class Format:
-    suffix: str
+class Output:
+    """A format that can be written."""
+
+    suffix: str | None
     writers: Mapping[str, Callable[[BaseBoard, Header], str]]
     """For each game that it can hold."""
 
 
-FORMATS = {
-    "sgf": Format(".sgf", dict.fromkeys(GAMES, sgf_writer.write)),
-    "ggf": Format(".ggf", {"othello": _ggf.write}),
-    "obf": Format(".obf", {"othello": _transcript.write_obf}),
-    "transcript": Format(
-        ".txt", {"othello": _transcript.write_transcript, "connect4": _columns.write}
-    ),
-}
+def _output(name: str) -> Output:
+    rows = [each for each in TABLE if each.name == name]
+    writers = {game: row.write for row in rows for game in GAMES if row.write and row.holds(game)}
+    return Output(rows[0].suffix, writers)
 
 
-def load(path: StrPath) -> list[BaseBoard]:
-    """Each game of a record file, played to the end of its main line.
-
-    Args:
-        path: the file, or "-" for standard input. Its content tells the format.
-
-    Raises:
-        IllegalMoveError: a game has an illegal move; the message gives its number.
-        ValueError: any other fault of the content.
-        OSError: the file cannot be read.
-
-    >>> import challenge, pathlib
-    >>> _ = pathlib.Path("game.txt").write_text("f5d6")
-    >>> challenge.load("game.txt")[0].moves
-    [(4, 5), (5, 3)]
-    """
-    file = RecordFile(path)
-    return [file.replay(index) for index in range(len(file.records))]
+FORMATS = {name: _output(name) for name in ("sgf", "ggf", "obf", "transcript", "link")}
+BY_SUFFIX = {each.suffix: name for name, each in FORMATS.items() if each.suffix}
 
 
 def save(
-    boards: BaseBoard | Iterable[BaseBoard], path: StrPath, *, format: str | None = None
+    boards: BaseBoard | GameRecord | Iterable[BaseBoard | GameRecord],
+    path: StrPath,
+    *,
+    format: str | None = None,
 ) -> None:
     """Write one game or several. If that fails, an older file of this name stays as it was.
 
     Args:
-        boards: a board, or several.
+        boards: a board or a `GameRecord`, or several.
         path: the file, or "-" for standard output.
-        format: "sgf", "ggf", "obf" or "transcript". By default the suffix tells: .sgf or none,
-            .ggf, .obf or .txt.
+        format: "sgf", "ggf", "obf", "transcript" or "link". By default the suffix tells: .sgf or
+            none, .ggf, .obf or .txt.
 
     Raises:
         ValueError: there is no game, or more than `load` would read; the format or suffix is
-            unknown, or cannot hold these games.
+            unknown, or cannot hold these games; a comment is on a move that is not there.
         OSError: the file cannot be written.
 
     >>> import challenge
@@ -88,137 +68,118 @@ def save(
     >>> challenge.load("empty.sgf")
     [<challenge.hex.Board 9x9 after 0 moves>]
     """
-    games = [boards] if isinstance(boards, BaseBoard) else list(boards)
-    with errors_from(os.fspath(path)):
-        if not games:
-            raise ValueError("there is no game to save")
-        text = file_text([(board, Header()) for board in games], format or format_for(path))
-    write_text(path, text)
+    games = [boards] if isinstance(boards, BaseBoard | GameRecord) else boards
+    name = os.fspath(path)
+    with errors_from(name):
+        format = format or format_for(path)
+    write_text(path, file_text(map(_with_header, games), format, name))
+
+
+def _with_header(game: BaseBoard | GameRecord) -> tuple[BaseBoard, Header]:
+    if not isinstance(game, GameRecord):
+        return game, NO_HEADER
+    header = Header(game.players, game.result, game.rules, game.date, game.event, game.comments)
+    return game.board, header
 
 
 def format_for(path: StrPath) -> str:
     suffix = Path(path).suffix.lower() or ".sgf"
-    for name, each in FORMATS.items():
-        if each.suffix == suffix:
-            return name
-    suffixes = ", ".join(each.suffix for each in FORMATS.values())
-    raise ValueError(f"a record's suffix is one of {suffixes}, not {suffix}")
+    if suffix not in BY_SUFFIX:
+        raise ValueError(f"a record's suffix is one of {', '.join(BY_SUFFIX)}, not {suffix}")
+    return BY_SUFFIX[suffix]
 
 
-def file_text(games: Sequence[tuple[BaseBoard, Header]], format: str) -> str:
-    """What is saved must load again, so the limits are those of reading."""
-    text = "".join(dumps(board, format, header) for board, header in games)
-    if len(text.encode(errors="replace")) > _text.MAX_BYTES:
-        raise ValueError(f"it would be larger than {_text.MAX_BYTES >> 20} MB; split it first")
-    if format == "sgf":
-        sgf_syntax.check_marks(text)
-    cells = sum(size_cells(board.size) for board, _ in games)
-    _check_counts(len(games), cells, sum(_set_up_cells(board, format) for board, _ in games))
-    return text
+def file_text(games: Iterable[tuple[BaseBoard, Header]], format: str, name: str = "") -> str:
+    """What is saved must load again, so the limits are those of reading.
+
+    `name` goes before the errors of writing, but not before those of getting the games.
+    """
+    parts: list[str] = []
+    length = cells = set_up_cells = 0
+    for board, header in games:
+        with errors_from(name) if name else nullcontext():
+            parts.append(dumps(board, format, header))
+            length += len(parts[-1].encode(errors="replace"))
+            if length > _text.MAX_BYTES:
+                raise ValueError(
+                    f"it would be larger than {_text.MAX_BYTES >> 20} MB; split it first"
+                )
+            cells += size_cells(board.size)
+            set_up_cells += _set_up_cells(board, format)
+            check_counts(len(parts), cells, set_up_cells)
+    if not parts:
+        raise ValueError(f"{name}: " * bool(name) + "there is no game to save")
+    return "".join(parts)
 
 
 def _set_up_cells(board: BaseBoard, format: str) -> int:
     """No fewer than the reader will count."""
-    start = board.root()
+    start = board if format == "obf" else board.root()
     usual = game_of(board).new_board(board.size)
-    if format == "sgf":
-        stones = [{*each.cells(Side.FIRST), *each.cells(Side.SECOND)} for each in (start, usual)]
-        return len(stones[0] | stones[1]) if start._setup() != usual._setup() else 0
-    is_plain = format == "transcript" and (
-        isinstance(board, _columns.GAME.board)
-        or (board.size == 8 and board.moves and start == usual)
-    )
-    return 0 if is_plain else size_cells(board.size)
+    if start._setup() == usual._setup():
+        return 0
+    if format != "sgf":
+        return size_cells(board.size)
+    return len({cell for each in (start, usual) for side in Side for cell in each.cells(side)})
 
 
 def dumps(board: BaseBoard, format: str, header: Header) -> str:
     if format not in FORMATS:
         raise ValueError(f"the format must be one of {', '.join(FORMATS)}, not {format!r}")
     game, writers = game_of(board), FORMATS[format].writers
+    places = range(len(board.moves) + 1)
+    for place in header.comments:
+        if place not in places:
+            raise ValueError(f"a comment's key must be from 0 to {places[-1]}, not {place!r:.40}")
     if game.name not in writers:
         raise ValueError(f"the {format} format cannot hold {game.title}: use SGF (.sgf)")
     return writers[game.name](board, header)
 
 
 class RecordFile:
-    """The games of a file, read but not yet played. Errors say which file and which game."""
+    """All the games of a file, read but not yet played."""
 
     def __init__(
-        self, path: StrPath, text: str | None = None, reader: Reader | None = None
+        self,
+        path: StrPath,
+        *,
+        format: str | None = None,
+        game: str | None = None,
+        may_be_typed: bool = False,
     ) -> None:
-        """`text` is the content, if it has been read already."""
-        self.name = source_name(path)
-        self.text = text = read_record_text(path) if text is None else text
-        with errors_from(self.name):
-            records = (reader or tree_reader(text) or _line_reader(text))(text)
-            self.records = list(_within_limits(records))
-            if not self.records:
-                raise ValueError("there is no game in it")
+        """`game` is for content that fits several. The file may turn out to hold another."""
+        self._entries: list[Entry] = []
+        with source_of(path, game=game, may_be_typed=may_be_typed) as source:
+            for entry in entries(source, format):
+                if isinstance(entry, ValueError):
+                    raise entry
+                self._entries.append(entry)
+            self.name = source.name
+            self.records = [entry.record for entry in self._entries]
+            self._format = self._entries[0].format
+            is_replaceable = self._format.write and len(self.records) == 1
+            self._text = "".join(source.blocks()) if is_replaceable else UNREADABLE
 
     def replay(self, index: int, moves: int | None = None) -> BaseBoard:
-        record, place = self.records[index], self.name
-        if len(self.records) > 1:
-            place += f": game {index + 1}" + (f" (line {record.line})" if record.line else "")
-        with errors_from(place):
-            return record.replay(moves)
+        return self._entries[index].played(moves)[0]
 
     def is_only(self, board: BaseBoard, header: Header, format: str) -> bool:
-        """Whether writing this game in the file's place would keep all that is in the file."""
-        if len(self.records) > 1 or UNREADABLE in self.text or (format == "obf" and board.moves):
+        """Whether this game, with its names and result, is all that is in the file."""
+        if UNREADABLE in self._text or (format == "obf" and board.moves):
             return False
-        # Names and a result need SGF, or the GGF that they came in.
-        if format != "sgf" and (reader := tree_reader(self.text)):
-            if (format, reader) != ("ggf", _ggf.read):
+        # Names and a result need SGF, or the format that they came in.
+        if format != "sgf" and self._format.name in ("sgf", "ggf", "link"):
+            if format != self._format.name:
                 return False
         elif self.records[0].is_bare:
             return True
-        found = _letters(self.text)
-        for each in FORMATS.values():
-            with suppress(KeyError, ValueError):
-                if _letters(each.writers[self.records[0].game.name](board, header)) == found:
+        found, kept = _letters(self._text), Header(header.players, header.result, header.rules)
+        for each in FORMATS:
+            with suppress(ValueError):
+                if _letters(dumps(board, each, kept)) == found:
                     return True
         return False
 
 
 def _letters(text: str) -> str:
     return re.sub(r'[\s,;"]|pass|(?<=ap\[challenge:)[\w.]+', "", text.lower())
-
-
-def _within_limits(records: Iterable[Record]) -> Iterator[Record]:
-    """A few letters can stand for a large board, so a file's length alone bounds too little."""
-    board_cells = set_up_cells = 0
-    for games, record in enumerate(records, 1):
-        board_cells += size_cells(record.size)
-        set_up_cells += sum(len(step.cells) for step in record.steps if isinstance(step, SetUp))
-        _check_counts(games, board_cells, set_up_cells)
-        yield record
-
-
-def _check_counts(games: int, board_cells: int, set_up_cells: int) -> None:
-    for count, limit, what in (
-        (games, MAX_GAMES, "games"),
-        (board_cells, MAX_BOARD_CELLS, "cells on all its boards"),
-        (set_up_cells, MAX_SET_UP_CELLS, "cells in all its set-ups"),
-    ):
-        if count > limit:
-            raise ValueError(f"it has over {limit:,} {what}; split it first")
-
-
-def read_record_text(path: StrPath) -> str:
-    data = read_bytes(path)
-    with errors_from(source_name(path)):
-        text = decode(data)
-        # SGF names its own encoding. UTF-16, which has zero bytes, cannot be mistaken.
-        is_unicode = text.count(UNREADABLE) == data.count(UNREADABLE.encode()) or b"\0" in data[:4]
-        return text if is_unicode or not sgf_syntax.recognises(text) else sgf_text(data)
-
-
-def tree_reader(text: str) -> Reader | None:
-    """The reader of this text if it is GGF or SGF, which name their game."""
-    if _ggf.recognises(text):
-        return _ggf.read
-    return sgf_reader.read if sgf_syntax.recognises(text) else None
-
-
-def _line_reader(text: str) -> Reader:
-    return _columns.read if _columns.recognises(text) else _transcript.read

@@ -14,41 +14,55 @@ from challenge._core.messages import errors_from, excerpt, printable
 from challenge._core.types import PASS, Side
 from challenge._games import GAMES
 from challenge.othello import Board
+from challenge.records._faults import attempt, stray_text
+from challenge.records._header import Header, iso_date, lead_code
+from challenge.records._limits import check_length
 from challenge.records._outcome import outcome
-from challenge.records._record import Header, Play, Record, SetUp, check_between_games, check_length
+from challenge.records._record import Record, SetUp, shared_play
+from challenge.records._source import Source, Window
 from challenge.records._transcript import parse_move
 
-_PROPERTY = re.compile(r"\s*([A-Z]+)\[([^\]]*)\]")
-_END = re.compile(r"\s*;\s*\)")
+_START = re.compile(r"\(;")
+_PROPERTY = re.compile(r"([A-Z]+)\[([^\]]*)\]")
+# A value stops at the start of another game, so that one that is cut short takes no other with it.
+_BODY = re.compile(r"(?:\s*[A-Z]+\[(?![^\]]*\(;GM\[)[^\]]*\]){0,50000}(\s*;\s*\))?")
 _SIGNATURE = re.compile(r"GM\[(?i:othello|reversi)\]\s*[A-Z]|\bBO\[\s*\d+\s+[-*Oo]")
-_SGF_MOVE = re.compile(r"\]\s*;\s*[BW]\[")
+_OF_SGF = re.compile(r"\]\s*(?:;\s*[BW]\[|AP\[challenge:)")
+_NEXT_GAME = re.compile(r"\(;\s*GM\[")
 _ENDINGS = {"r": "R", "t": "T"}
+_SIDES = {"B": Side.FIRST, "W": Side.SECOND}
 
 
-def recognises(text: str) -> bool:
-    return "(;" in text and bool(_SIGNATURE.search(text)) and not _SGF_MOVE.search(text)
+def recognises(source: Source) -> bool:
+    text = next((block for block in source.blocks() if "(;" in block), "")
+    return bool(_SIGNATURE.search(text)) and not _OF_SGF.search(text)
 
 
-def read(text: str) -> Iterator[Record]:
-    position, line = 0, 1
-    while (start := text.find("(;", position)) >= 0:
-        check_between_games(text, position, start)
-        line += text.count("\n", position, start)
-        position = start + 2
-        properties = []
-        while match := _PROPERTY.match(text, position):
-            properties.append((match[1], match[2].strip()))
-            position = match.end()
-            check_length(len(properties) // 2)
-        with errors_from(f"line {line}"):
-            if not _END.match(text, position):
-                raise ValueError("the GGF game is cut short or damaged: it does not end with ;)")
-            yield _record(properties, line)
-        line += text.count("\n", start, position)
-    check_between_games(text, position, len(text))
+def read(source: Source) -> Iterator[Record | ValueError]:
+    window = Window(source.blocks())
+    while start := window.search(_START):
+        yield from stray_text(window, start.start())
+        window.advance(start.start())
+        line = window.line
+        window.advance(start.end())
+        while (body := _BODY.match(window.text, window.position)) and not body[1]:
+            if _NEXT_GAME.search(window.text, window.position) or not window.extend():
+                break
+        assert body
+        yield attempt(f"line {line}", _record, body, line)
+        if body[1]:
+            window.advance(body.end())
+        else:
+            following = window.search(_NEXT_GAME)
+            window.advance(following.start() if following else len(window.text))
+    yield from stray_text(window, len(window.text))
 
 
-def _record(properties: list[tuple[str, str]], line: int) -> Record:
+def _record(body: re.Match[str], line: int) -> Record:
+    properties = [(tag, value.strip()) for tag, value in _PROPERTY.findall(body[0])]
+    check_length(len(properties) // 2)
+    if not body[1]:
+        raise ValueError("the GGF game is cut short or damaged: it does not end with ;)")
     values = dict(properties)
     if values.get("GM", "othello").lower() not in ("othello", "reversi"):
         raise ValueError(f"the game is {excerpt(values['GM'])}, not Othello")
@@ -56,12 +70,15 @@ def _record(properties: list[tuple[str, str]], line: int) -> Record:
         if tag in ("GM", "TY", "BO", "KM") and value != values[tag]:
             raise ValueError(f"the game has two values of {tag}")
     start = _start(values)
-    header = Header((values.get("PB", ""), values.get("PW", "")), _result(values.get("RE", "")))
-    record = Record(GAMES["othello"], start.size, parse_move, header, [SetUp.of(start)], line)
+    players = values.get("PB", ""), values.get("PW", "")
+    header = Header(players, _result(values.get("RE", "")), date=iso_date(values.get("DT", "")))
+    record = Record(GAMES["othello"], start.size, parse_move, header, line=line)
+    if start != Board(start.size):
+        record.steps.append(SetUp.of(start))
     for tag, value in properties:
-        if tag in ("B", "W"):
+        if tag in _SIDES:
             # An evaluation and a time may follow the move.
-            record.steps.append(Play(value.partition("/")[0].strip(), Side(tag == "W")))
+            record.steps.append(shared_play(value.partition("/")[0].strip()[:40], _SIDES[tag]))
     return record
 
 
@@ -93,7 +110,9 @@ def _result(text: str) -> str:
     if not match:
         return ""
     margin = float(match[1])
-    return f"{'BW'[margin < 0]}+{_ENDINGS.get(match[2], f'{abs(margin):g}')}" if margin else "0"
+    if margin and match[2] in _ENDINGS:
+        return f"{'BW'[margin < 0]}+{_ENDINGS[match[2]]}"
+    return lead_code(margin)
 
 
 def write(board: BaseBoard, header: Header) -> str:
@@ -108,12 +127,22 @@ def write(board: BaseBoard, header: Header) -> str:
         for ply, move in enumerate(board.moves, start.turn)
     )
     return (
-        f"(;GM[Othello]PC[challenge]PB[{black}]PW[{white}]RE[{_format_result(board, header)}]"
+        f"(;GM[Othello]PC[challenge]{_format_date(header.date)}"
+        f"PB[{black}]PW[{white}]RE[{_format_result(board, header)}]"
         f"TY[{size}]BO[{size} {' '.join(rows)} {'*O'[start.turn]}]{moves};)\n"
     )
 
 
+def _format_date(date: str) -> str:
+    """Edax wants all six numbers, and takes a zero for unknown."""
+    match = re.match("([0-9]{4})(?:-([0-9]{2})(?:-([0-9]{2}))?)?", date)
+    return f"DT[{'.'.join(match.groups('00'))}_00:00:00]" if match else ""
+
+
 def _format_result(board: BaseBoard, header: Header) -> str:
-    if match := re.match(r"([BW])\+([RT])", header.result):
-        return f"{'+-'[match[1] == 'W']}{board.shape[0] ** 2}.000:{match[2].lower()}"
+    """GGF has no forfeit, and no win without a margin."""
+    if match := re.match(r"([BW])\+([RTF])", header.result):
+        return f"{'+-'[match[1] == 'W']}{board.shape[0] ** 2}.000:{'rt'[match[2] == 'T']}"
+    if match := re.fullmatch(r"([BW])\+([0-9]{1,4}(?:\.[0-9]*)?)|0|(?i:draw)", header.result):
+        return f"{'+-'[match[1] == 'W']}{float(match[2] or 0):.3f}"
     return f"{outcome(board).lead:+.3f}" if board.is_over() else "?"

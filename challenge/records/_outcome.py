@@ -7,7 +7,9 @@ from challenge._core.board.protocol import BaseBoard
 from challenge._core.messages import excerpt
 from challenge._core.types import PASS, Side
 from challenge.records._go_rules import UNSTATED, handicap_of, rules_named
-from challenge.records._record import Header, game_of
+from challenge.records._header import Header
+from challenge.records._header import lead_code as lead_code
+from challenge.records._record import game_of
 
 
 @dataclass(frozen=True)
@@ -38,11 +40,6 @@ def outcome(board: BaseBoard, rules: str | None = None) -> Outcome:
     if rules is not None and named is UNSTATED:
         white += handicap_of(board.root())
     return Outcome(None if black == white else Side(white > black), (black, white))
-
-
-def lead_code(lead: float) -> str:
-    """A result by counting, as SGF and GTP write it."""
-    return f"{'BW'[lead < 0]}+{abs(lead):g}" if lead else "0"
 
 
 def result_code(board: BaseBoard, rules: str | None = None) -> str:

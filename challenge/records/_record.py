@@ -11,7 +11,7 @@ import re
 from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass, field, replace
 from functools import lru_cache
-from typing import Any
+from typing import TYPE_CHECKING, Any, ClassVar
 
 from challenge._core.board.game import Game
 from challenge._core.board.notation import column_name
@@ -19,6 +19,12 @@ from challenge._core.board.protocol import BaseBoard
 from challenge._core.messages import excerpt, why_illegal
 from challenge._core.types import PASS, AnyMove, IllegalMoveError, Move, Side, Size
 from challenge._games import GAMES
+from challenge.records._header import NO_HEADER, add_comment
+from challenge.records._header import Header as Header
+from challenge.records._limits import MAX_STEPS, check_length
+
+if TYPE_CHECKING:
+    from challenge.records._sgf.tree import Tree
 
 SWAPS = {"swap": True, "swap-pieces": True, "swap-sides": False}
 """The names of Hex's swap, and whether each moves the stone."""
@@ -31,12 +37,6 @@ has_moves = re.compile(
 ).search
 """Whether a line has anything like cells, columns, squares or a tag, and so is no mere title."""
 
-_PIECE_OF_A_GAME = r"(?m)(?<![A-Za-z])(?:A?[BW]|GM|SZ|KM|HA|BO)\s{0,9}\[|^(?:[a-h][1-8] ?){3,}$"
-
-MAX_GAMES = 500_000
-MAX_STEPS = 10_000
-"""The most moves and set-ups in one game, beyond two for each cell. Go's moves do not count."""
-
 
 @dataclass(frozen=True, slots=True)
 class Play:
@@ -46,9 +46,9 @@ class Play:
 
 
 @lru_cache(maxsize=8192)
-def shared_play(text: str) -> Play:
+def shared_play(text: str, side: Side | None = None) -> Play:
     """Shared between games, as a database has millions of moves and few different ones."""
-    return Play(text)
+    return Play(text, side)
 
 
 @dataclass(frozen=True)
@@ -57,6 +57,7 @@ class Swap:
 
     text: str
     pieces: bool
+    side: ClassVar[None] = None
 
 
 @dataclass(frozen=True)
@@ -75,26 +76,22 @@ class SetUp:
         return cls(dict.fromkeys(points, Side.FIRST), Side.SECOND)
 
 
-@dataclass(frozen=True)
-class Header:
-    players: tuple[str, str] = ("", "")
-    result: str = ""
-    """As SGF writes it: B+12, W+R, 0."""
-    rules: str | None = None
-    """What a Go record calls its rules, which may be nothing. None for a game of our own."""
-
-
-@dataclass
+@dataclass(slots=True)
 class Record:
     game: Game
     size: Size
     parse_move: Callable[[str, Any], AnyMove]
-    header: Header = field(default_factory=Header)
+    """The same object for every game of a format, since its answers are kept."""
+    header: Header = NO_HEADER
     steps: list[Play | Swap | SetUp] = field(default_factory=list)
     line: int | None = None
     """Where the game starts, in the formats that are read by line."""
     options: dict[str, float] = field(default_factory=dict)
     """For Game.new_board."""
+    comments: dict[int, list[str]] = field(default_factory=dict)
+    """By how many written moves come before them."""
+    tree: Tree | None = None
+    """All that an SGF record has, for writing it back with additions."""
     is_bare: bool = False
     """Whether the reader knows that it has left out nothing, such as a comment or a variation."""
 
@@ -102,37 +99,97 @@ class Record:
     def move_count(self) -> int:
         return sum(not isinstance(step, SetUp) for step in self.steps)
 
-    def header_after(self, moves: int) -> Header:
+    @property
+    def set_up_cells(self) -> int:
+        if SetUp not in map(type, self.steps):
+            return 0
+        return sum(len(step.cells) for step in self.steps if isinstance(step, SetUp))
+
+    def header_after(self, moves: int | None) -> Header:
         """The names go with the colours that the players have by then. A result needs the end."""
-        header = self.header if moves == self.move_count else replace(self.header, result="")
-        played = [step for step in self.steps if not isinstance(step, SetUp)][:moves]
-        if any(isinstance(step, Swap) and not step.pieces for step in played):
-            return replace(header, players=(header.players[1], header.players[0]))
+        header = self.header
+        if moves is not None and moves != self.move_count:
+            header = replace(header, result="")
+        if self.game.conventions.swaps:
+            played = [step for step in self.steps if not isinstance(step, SetUp)][:moves]
+            if any(isinstance(step, Swap) and not step.pieces for step in played):
+                return replace(header, players=(header.players[1], header.players[0]))
         return header
 
-    def replay(self, moves: int | None = None) -> BaseBoard:
-        """The board after this many written moves, or after all."""
+    def played(self, moves: int | None = None) -> tuple[BaseBoard, Header]:
+        """The board and its header, with the comments. Any from before its start stand there."""
+        header = self.header_after(moves)
+        if not self.comments:
+            return self.replay(moves), header
+        places: dict[int, tuple[BaseBoard, int]] = {}
+
+        def note(number: int, board: BaseBoard) -> None:
+            if number in self.comments:
+                places[number] = board, len(board.moves)
+
+        board = self.replay(moves, note)
+        comments: dict[int, list[str]] = {}
+        length = len(board.moves)
+        for number, (holder, ply) in {0: (board, 0), **places}.items():
+            text = "\n".join(self.comments.get(number, ()))
+            add_comment(comments, min(ply, length) if holder is board else 0, text)
+        return board, replace(header, comments={at: "\n".join(comments[at]) for at in comments})
+
+    def replay(
+        self, moves: int | None = None, visit: Callable[[int, BaseBoard], None] | None = None
+    ) -> BaseBoard:
+        """The board after this many written moves, or after all.
+
+        `visit` gets each move's number and the board after it. A set-up begins a new board.
+        """
         board = self.game.new_board(self.size, **self.options)
-        is_endless = self.game.conventions.passes == "free"
-        check_length(len(self.steps) - is_endless * self.move_count, board.shape)
-        number = 0
+        conventions = self.game.conventions
+        is_endless = conventions.passes == "free"
+        if len(self.steps) > MAX_STEPS:
+            check_length(len(self.steps) - is_endless * self.move_count, board.shape)
+        cells, number = _known_cells(self.parse_move, self.size), 0
+        push = board._force if conventions.any_order else board.push
         for step in self.steps:
             if isinstance(step, SetUp):
                 # PL alone may stand for a forced pass.
                 if not step.cells and step.turn != board.turn and board.moves and not is_endless:
                     skip_forced_pass(board)
                 board = set_up(board, step)
+                push = board._force if conventions.any_order else board.push
                 continue
             if number == moves:
                 break
             number += 1
+            # Nearly every move is a cell whose name has been seen before, played in turn.
             try:
-                board = self._after(board, step)
-            except ValueError as error:
-                raise IllegalMoveError(
-                    f"move {number} ({excerpt(step.text) or 'pass'}) is illegal: "
-                    f"{why_illegal(error)}{self._usual_name(step.text)}"
-                ) from None
+                is_usual = step.side is None or step.side is board.turn
+                if is_usual:
+                    push(cells[step.text])
+            except (KeyError, IllegalMoveError):
+                is_usual = False
+            if not is_usual:
+                board = self._after(board, step, number)
+                push = board._force if conventions.any_order else board.push
+            if visit:
+                visit(number, board)
+        if conventions.passes == "never" and board.is_over():
+            for _ in itertools.takewhile(lambda move: move == PASS, reversed(board.moves)):
+                board.pop()
+        return board
+
+    def _after(self, board: BaseBoard, step: Play | Swap, number: int) -> BaseBoard:
+        try:
+            if isinstance(step, Swap):
+                return swap(board, pieces=step.pieces)
+            move = self.parse_move(step.text, self.size)
+            if move != PASS and len(step.text) <= 4:
+                _known_cells(self.parse_move, self.size)[step.text] = move
+            self._push(board, move, step.side)
+        except ValueError as error:
+            raise IllegalMoveError(
+                f"move {number} ({excerpt(step.text) or 'pass'}) is illegal: "
+                f"{why_illegal(error)}{self._usual_name(step.text)}"
+            ) from None
         return board
 
     def _usual_name(self, text: str) -> str:
@@ -143,45 +200,34 @@ class Record:
             return ""
         return "" if name.lower() in ("pass", text.lower()) else f" ({excerpt(text)} is {name})"
 
-    def _after(self, board: BaseBoard, step: Play | Swap) -> BaseBoard:
-        if isinstance(step, Swap):
-            return swap(board, pieces=step.pieces)
-        move = self.parse_move(step.text, self.size)
-        if self.game.conventions.passes == "free":
-            # The record's own rules decide on repetition, and on when the game ends.
-            if step.side not in (None, board.turn):
+    def _push(self, board: BaseBoard, move: AnyMove, side: Side | None) -> None:
+        conventions = self.game.conventions
+        if conventions.any_order:
+            # The record's own rules decide on passes, on repetition, and on when the game ends.
+            if side not in (None, board.turn):
                 board._force(PASS)
             board._force(move)
-            return board
         # Some programs close a game with one pass or two.
-        if move == PASS and board.is_over():
-            return board
-        if move != PASS and step.side != board.turn and self.game.conventions.passes == "forced":
-            skip_forced_pass(board)
-        if step.side not in (None, board.turn) and not board.is_over():
-            raise ValueError(f"it is {self.game.side_label(board.turn)}'s turn")
-        board.push(move)
-        return board
+        elif move != PASS or not board.is_over():
+            if move != PASS and side != board.turn and conventions.passes == "forced":
+                skip_forced_pass(board)
+            if side not in (None, board.turn) and not board.is_over():
+                raise ValueError(f"it is {self.game.side_label(board.turn)}'s turn")
+            board.push(move)
 
 
-def check_length(steps: int, shape: tuple[int, int] = (64, 64)) -> None:
-    """A reader that does not yet know the shape checks against the largest square board's."""
-    if steps > MAX_STEPS + 2 * shape[0] * shape[1]:
-        raise ValueError(
-            f"a game has at most {MAX_STEPS:,} moves and set-ups, and two more for each cell"
-        )
+@lru_cache(maxsize=16)
+def _known_cells(parse_move: Callable[[str, Any], AnyMove], size: Size) -> dict[str, AnyMove]:
+    """The names that this function has parsed on this size."""
+    return {}
 
 
-def check_between_games(text: str, start: int, stop: int, *, has_columns: bool = False) -> None:
-    """Prose around the games of a file is skipped, but a stray ) must not turn moves into prose.
-
-    Only beside games of Connect Four can a number be moves.
-    """
-    piece = re.compile(_PIECE_OF_A_GAME + "|^[1-7]{4,}$" * has_columns)
-    if match := piece.search(text, start, stop):
-        line = text.count("\n", 0, match.start()) + 1
-        found = excerpt(text[match.start() : stop])
-        raise ValueError(f"line {line}: {found!r} stands outside any game's brackets")
+def is_legal(record: Record) -> bool:
+    try:
+        record.replay()
+    except ValueError:
+        return False
+    return True
 
 
 def skip_forced_pass(board: BaseBoard) -> None:
@@ -216,6 +262,13 @@ def swap(board: BaseBoard, *, pieces: bool) -> BaseBoard:
         return board
     first, second = ([(col, row) for row, col in cells] for cells in (second, first))
     return board.from_cells(board.size, first, second, board.turn.opponent)
+
+
+def before_swap(start: BaseBoard) -> Move | None:
+    """The first move, if this start is what a swap of pieces leaves."""
+    first, second = map(start.cells, Side)
+    is_swapped = (len(first), len(second), start.turn) == (0, 1, Side.FIRST)
+    return second[0][::-1] if is_swapped and game_of(start).conventions.swaps else None
 
 
 def game_of(board: BaseBoard) -> Game:

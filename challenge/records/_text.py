@@ -7,7 +7,7 @@ import os
 import re
 import stat
 import sys
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import nullcontext
 from pathlib import Path
 
@@ -15,6 +15,8 @@ from challenge._core.messages import os_errors_from
 from challenge._core.titles import title_length
 
 StrPath = str | os.PathLike[str]
+Text = str | Iterable[str]
+"""A string, or lines that can be gone through again and again."""
 
 MAX_BYTES = 64 << 20
 
@@ -49,30 +51,37 @@ def decode(data: bytes, encoding: str | None = None) -> str:
 
 
 def data_lines(
-    text: str, is_data: Callable[[str], object], most: int | None = None
+    text: Text, is_data: Callable[[str], object], most: int | None = None
 ) -> Iterator[tuple[int, str]]:
     """Numbered lines, less comments, blank lines, and a title above the first that `is_data`."""
     lines = _lines(text)
     return itertools.islice(itertools.islice(lines, len(title_lines(text, is_data)), None), most)
 
 
-def title_lines(text: str, is_data: Callable[[str], object]) -> list[tuple[int, str]]:
+def title_lines(text: Text, is_data: Callable[[str], object]) -> list[tuple[int, str]]:
     """The numbered lines that data_lines skips as a title."""
     length = title_length((line for _, line in _lines(text)), is_data)
     return list(itertools.islice(_lines(text), length))
 
 
-def _lines(text: str) -> Iterator[tuple[int, str]]:
-    for number, line in enumerate(io.StringIO(text, newline="\n"), 1):
+def _lines(text: Text) -> Iterator[tuple[int, str]]:
+    lines = io.StringIO(text, newline="\n") if isinstance(text, str) else text
+    for number, line in enumerate(lines, 1):
         # A spreadsheet writes an empty row as its separators.
-        if (content := _COMMENT.split(line, 1)[0].strip()).strip(',;" \t'):
+        if (content := without_comment(line)).strip(',;" \t'):
             yield number, content
 
 
-def without_title(text: str, is_data: Callable[[str], object]) -> str:
-    """The same lines under the same numbers, but blank above the first of data_lines."""
-    first = next((number for number, _ in data_lines(text, is_data)), 1)
-    return "\n" * (first - 1) + text.split("\n", first - 1)[-1]
+def without_comment(line: str) -> str:
+    return _COMMENT.split(line, 1)[0].strip()
+
+
+def below_title(
+    lines: Iterable[str], is_data: Callable[[str], object]
+) -> Iterator[tuple[int, str]]:
+    """All the numbered lines, comments and blank ones too, from the first of data_lines on."""
+    first = next((number for number, _ in data_lines(lines, is_data)), 1)
+    return itertools.islice(enumerate(lines, 1), first - 1, None)
 
 
 def write_text(path: StrPath, text: str) -> None:

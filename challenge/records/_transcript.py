@@ -4,58 +4,57 @@ One reader takes both. A line is a start, then moves, and either may be missing.
 an OBF position, or a size such as 10x10.
 """
 
+import itertools
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 
 from challenge._core.board import notation
 from challenge._core.board.protocol import BaseBoard
-from challenge._core.messages import errors_from, excerpt
+from challenge._core.messages import excerpt
 from challenge._core.types import PASS, Move
 from challenge._games import GAMES
 from challenge.othello import Board
 from challenge.othello._api.notation import format_obf
-from challenge.records._record import (
-    Header,
-    Play,
-    Record,
-    SetUp,
-    check_length,
-    has_moves,
-    shared_play,
-)
-from challenge.records._table import check_title, moves_column
-from challenge.records._text import without_title
+from challenge.records._faults import attempt, placed
+from challenge.records._header import Header, add_comment
+from challenge.records._limits import check_length
+from challenge.records._record import Play, Record, SetUp, has_moves, is_legal, shared_play
+from challenge.records._source import Source
+from challenge.records._table import Row, check_title, find_table
+from challenge.records._text import below_title, data_lines
 
 _PASSES = ("pass", "pa", "ps", "--")
 _OPENINGS = ("d3", "c4", "f5", "e6")
-_MOVE = rf"{'|'.join(_PASSES)}|[a-z]{{1,2}}[0-9]{{1,3}}"
+MOVE = rf"{'|'.join(_PASSES)}|[a-z]{{1,2}}[0-9]{{1,3}}"
 
-_COMMENT = re.compile(rf"""[#%]|//|^;|;(?![\s,;"'.)0-9]{{0,40}}(?:{_MOVE}))""", re.IGNORECASE)
+_COMMENT = re.compile(rf"""[#%]|//|^;|;(?![\s,;"'.)0-9]{{0,40}}(?:{MOVE}))""", re.IGNORECASE)
 # After a position and its semicolon, OBF has moves with scores, G8:+18, and Edax a game.
-_REMARK = re.compile(rf"\s*(?:{_MOVE})(?:\s*:|\s+(?!{_MOVE})[a-z])", re.IGNORECASE)
-# PGN's tags for who played, when and how well. Any other may change the game by its name or value.
-_HARMLESS_TAG = re.compile(
-    "black|white|event|site|date|time|utc|round|result|annotator|opening|variation|eco|term|source"
-)
-_RULE_TAG = re.compile("fen|position|board|size|variant|komi|handicap|type|rule|moves|setup")
-_RULE_VALUE = re.compile(
-    r"\b(?:anti|mis[eè]re|(?:[a-h][1-8] ?){2,}\b|[0-9]+ ?[x×] ?[0-9]+\b)|[-.*xo]{16}"
-)
-_USUAL_VALUE = re.compile("|othello|reversi|standard|normal|8x8|0")
-_TAG = re.compile(r'\[(\w+)\s+"(.*)"\]')
+_REMARK = re.compile(rf"\s*(?:{MOVE})(?:\s*:|\s+(?!{MOVE})[a-z])", re.IGNORECASE)
 _SIZE = re.compile(r"([0-9]{1,3})\s*[x×]\s*\1\b", re.IGNORECASE)
+_BARE_SIZE = re.compile(r"^([468]|[1-6][02468])(?= +[a-z]{1,2}[0-9])", re.IGNORECASE)
+# A line that ends within a move, and the start of the next.
+_HALF_MOVE = re.compile(
+    r"(?:(?<![a-z])|(?<=pa)|(?<=ps)|(?<=pass))[a-z]{1,2}(?<!pa)(?<!ps)(?<!pass)\n[0-9]"
+    r"|p\n[as]|pa\ns|pas\ns|(?<!-)-\n-(?!-)",
+    re.IGNORECASE,
+)
+_HALF_MOVE_OF_MANY = re.compile(r"[a-z][0-9]\n[0-9](?:[a-wyz]|$)|[0-9][a-z]\n[a-z][0-9]", re.I)
+_PLAIN = re.compile("(?:[a-h][1-8])+", re.IGNORECASE)
 _POSITION = re.compile(r"(?:[-.*xobw]\s*){4}[^0-9]{12}", re.IGNORECASE)
-_FIRST_MOVE = re.compile(r"\s(?:pass|[a-z]{1,2}[0-9])", re.IGNORECASE)
-_LATER_MOVE = re.compile(rf"(?!1\b)[0-9]+\W+(?:{_MOVE})\b", re.IGNORECASE)
-_ID = re.compile(rf"""["']?([0-9]+)[\s,;|"']+(?={_MOVE})""", re.IGNORECASE)
+_FIRST_MOVE = re.compile(r"\s(?:pass|[a-z]{1,2}[0-9]|[0-9]+\.|\|)", re.IGNORECASE)
+_LATER_MOVE = re.compile(rf"(?!1\b)[0-9]+\W+(?:{MOVE})\b", re.IGNORECASE)
+_ID = re.compile(rf"""["']?([0-9]+)[\s,;|"']+(?={MOVE})""", re.IGNORECASE)
 _ID_AND_TRANSCRIPT = re.compile(r"""["'0-9]+ *[,;|\t][\s"']*(?:[a-h][1-8]){2}""", re.IGNORECASE)
 _LARGEST_SIZE = 64
+_WHOLE_TRANSCRIPT = 120
+_LONGEST_GAME = 128
+"""More moves or lines than a game of 8x8 has, with its passes."""
 _SAVED = re.compile(r"([0-9]+)x\1|(?:[a-h][1-8])+(?: pass)?")
 """A size alone or an 8x8 game, as release 0.1.0 spelled them. There the size is an empty board."""
 # Besides moves: a score at the end, move numbers and separators.
 _TOKEN = re.compile(
-    rf"({_MOVE})|\(?[0-9]{{1,4}}\s*[-–:]\s*[0-9]{{1,4}}\)?$|:[-+0-9. ]*$|(?<![-+])([0-9]+)([.):]*)"
+    rf"({MOVE})|\(?[0-9]{{1,4}}\s*[-–:]\s*[0-9]{{1,4}}\)?$|:[-+0-9. ]*$|(?<![-+])([0-9]+)([.):]*)"
     r"|[-+][0-9.]+$|[-+,;.*\"'|\s]|[0-9]+",
     re.IGNORECASE,
 )
@@ -63,7 +62,7 @@ _TOKEN = re.compile(
 
 @dataclass
 class _Line:
-    number: int
+    row: Row
     start: Board | None
     moves: list[Play]
     can_open: bool
@@ -71,93 +70,151 @@ class _Line:
     is_size: bool
     """Whether it is a size and nothing more."""
     is_as_saved: bool
+    fault: ValueError | None = None
 
 
 def parse_move(text: str, size: int) -> Move:
     return PASS if text.lower() in _PASSES else notation.parse_move(text, size)
 
 
-def read(text: str) -> Iterator[Record]:
-    for index, record in enumerate(_records(without_title(moves_column(text), has_moves))):
-        if not index:
-            check_title(text, record.size)
+def recognises(source: Source) -> bool:
+    """Whether the first line is a legal game. Lists of Hex's moves are written the same way."""
+    text = next((line for _, line in data_lines(source, has_moves)), "")
+    line = attempt("", _parse_line, Row(1, _BARE_SIZE.sub(r"\1x\1", text)), _Numbering())
+    return isinstance(line, _Line) and bool(line.moves) and is_legal(_record(line))
+
+
+def read(source: Source) -> Iterator[Record | ValueError]:
+    table = find_table(source)
+    rows = table.rows() if table else _rows(source)
+    for index, record in enumerate(read_rows(rows)):
+        if not index and isinstance(record, Record):
+            check_title(source, record.size)
         yield record
 
 
-def _records(text: str) -> Iterator[Record]:
-    for header, lines in _paragraphs(text):
-        # Lines are whole games if each could be one. Otherwise a game runs over several.
-        one_each = all(line.can_open for line in lines)
-        games: list[_Line] = []
-        for line in lines:
-            if games and _only_goes_on(line, games[-1]):
-                games[-1].moves += line.moves
-            elif one_each or not games or _starts_anew(line, games[-1]):
-                games.append(line)
-            else:
-                games[-1].moves += line.moves
-        for game in games:
-            size = game.start.size if game.start else 8
-            record = Record(GAMES["othello"], size, parse_move, header, line=game.number)
-            if game.start:
-                record.steps.append(SetUp.of(game.start))
-            record.steps += game.moves
-            yield record
+def _rows(source: Source) -> Iterator[Row]:
+    has_bare_sizes = None
+    for number, line in below_title(source, has_moves):
+        text = line.strip()
+        if has_bare_sizes is None:
+            has_bare_sizes = bool(_BARE_SIZE.match(text))
+        yield Row(number, _BARE_SIZE.sub(r"\1x\1", text) if has_bare_sizes else text)
 
 
-def _only_goes_on(line: _Line, game: _Line) -> bool:
-    """A wrapped line may begin with an opening move by chance. Then the rules tell."""
-    if game.is_size and not game.moves:
-        return not (line.start or (game.is_as_saved and line.is_as_saved and line.can_open))
-    return (
-        line.can_open
-        and not (line.start or game.start)
-        and all(move.text in _PASSES or move not in game.moves for move in line.moves)
-        and not _is_legal(line.moves)
-        and _is_legal(game.moves + line.moves)
-    )
+def read_rows(rows: Iterable[Row | ValueError]) -> Iterator[Record | ValueError]:
+    """An empty row ends a game."""
+    for is_blank, lines in itertools.groupby(_lines(rows), lambda line: line is None):
+        if not is_blank:
+            for game in _games(filter(None, lines)):
+                yield game.fault or _record(game)
 
 
-def _is_legal(moves: list[Play]) -> bool:
-    try:
-        Record(GAMES["othello"], 8, parse_move, steps=[*moves]).replay()
-    except ValueError:
-        return False
-    return True
+def _record(line: _Line) -> Record:
+    size = line.start.size if line.start else 8
+    record = Record(GAMES["othello"], size, parse_move, line.row.header, line=line.row.number)
+    if line.start and line.start != Board(size):
+        record.steps.append(SetUp.of(line.start))
+    record.steps += line.moves
+    add_comment(record.comments, 0, line.row.comment)
+    return record
 
 
-def _starts_anew(line: _Line, game: _Line) -> bool:
-    if line.start:
-        return True
-    return line.can_open and len(line.moves) > 1 and line.moves[0] in game.moves
-
-
-def _paragraphs(text: str) -> Iterator[tuple[Header, list[_Line]]]:
-    """The runs of lines between blank ones, each with the PGN tags above it."""
-    tags: dict[str, str] = {}
-    lines: list[_Line] = []
+def _lines(rows: Iterable[Row | ValueError]) -> Iterator[_Line | None]:
+    """None for a blank line."""
     numbering = _Numbering()
-    for number, content in enumerate([*text.split("\n"), ""], 1):
-        content = content.strip()
-        tag = _TAG.fullmatch(content)
-        if lines and (tag or not content):
-            yield Header((tags.get("Black", ""), tags.get("White", ""))), lines
-            tags, lines = {}, []
-        if tag and _changes_game(tag[1].lower(), tag[2].lower()):
-            raise ValueError(f"line {number}: a game with a {tag[1]} tag cannot be read")
-        if tag:
-            tags[tag[1]] = tag[2]
-            continue
-        with errors_from(f"line {number}"):
-            line = _parse_line(number, _COMMENT.split(content, 1)[0].strip(), numbering)
-        if line.start or line.moves:
-            lines.append(line)
+    for row in _unwrapped(rows):
+        if isinstance(row, ValueError):
+            yield _Line(Row(0, ""), None, [], True, False, False, row)
+        elif not row.text:
+            yield None
+        elif isinstance(line := attempt(f"line {row.number}", _parse_line, row, numbering), _Line):
+            if line.start or line.moves:
+                yield line
+        else:
+            # A fault in the middle of a wrapped game spoils that game. Any other is its own.
+            goes_on = re.match(
+                rf"(?:[0-9]+\W+)?(?!{'|'.join(_OPENINGS)})(?:{MOVE})", row.text.lower()
+            )
+            is_whole = len(row.text) >= _WHOLE_TRANSCRIPT
+            yield _Line(row, None, [], is_whole or not goes_on, False, False, line)
 
 
-def _changes_game(name: str, value: str) -> bool:
-    if _HARMLESS_TAG.match(name) or _USUAL_VALUE.fullmatch(value):
-        return False
-    return bool(_RULE_TAG.search(name) or _RULE_VALUE.search(value))
+def _unwrapped(rows: Iterable[Row | ValueError]) -> Iterator[Row | ValueError]:
+    """Lines are joined where one ends in the middle of a move."""
+    first: Row | None = None
+    pieces: list[str] = []
+    end, is_large = "", False
+    for row in itertools.chain(rows, [Row(0, "")]):
+        if first and isinstance(row, Row):
+            seam = f"{end}\n{row.text[:2]}"
+            if _HALF_MOVE.search(seam) or (is_large and _HALF_MOVE_OF_MANY.search(seam)):
+                pieces.append(row.text)
+                end = "" if _COMMENT.search(row.text) else (end + row.text[-6:])[-6:]
+                continue
+        if first:
+            yield first._replace(text="".join(pieces)) if pieces[1:] else first
+        if isinstance(row, ValueError):
+            first = None
+            yield row
+        else:
+            first, pieces, end = row, [row.text], "" if _COMMENT.search(row.text) else row.text[-6:]
+            size = _SIZE.match(row.text)
+            is_large = int(size[1]) > 8 if size else is_large and bool(row.text)
+
+
+def _games(lines: Iterator[_Line]) -> Iterator[_Line]:
+    """Lines are whole games if each could be one. Otherwise a game runs over several."""
+    game = None
+    while batch := list(itertools.islice(lines, _LONGEST_GAME)):
+        one_each = all(line.can_open for line in batch) and (batch[1:] or not game)
+        for line in batch:
+            if game and not _starts_anew(line, game, bool(one_each)):
+                game.moves += line.moves
+                game.fault = game.fault or line.fault or _length_fault(game)
+                if game.fault:
+                    game.moves.clear()
+                continue
+            if game:
+                yield game
+            game = line
+    if game:
+        yield game
+
+
+def _length_fault(game: _Line) -> ValueError | None:
+    try:
+        check_length(len(game.moves))
+    except ValueError as error:
+        return placed(f"line {game.row.number}", error)
+    return None
+
+
+def _starts_anew(line: _Line, game: _Line, one_each: bool) -> bool:
+    """A wrapped line may begin with an opening move by chance. Then the rules tell."""
+    if line.start or line.fault or game.fault:
+        return line.can_open
+    if game.is_size and not game.moves:
+        return game.is_as_saved and line.is_as_saved and line.can_open
+    if len(game.moves) > _LONGEST_GAME:
+        return one_each
+    cells = {move.text for move in line.moves}.difference(_PASSES)
+    repeated = cells.intersection(move.text for move in game.moves)
+    if not line.can_open:
+        return len(repeated) > max(len(cells) // 2, 2)
+    if game.start or repeated:
+        return one_each or (len(line.moves) > 1 and line.moves[0].text in repeated)
+    joined = _board_after(game.moves + line.moves)
+    if not _board_after(line.moves):
+        return one_each and not joined
+    return one_each and not joined.is_over() if joined else one_each or len(line.moves) > 1
+
+
+def _board_after(moves: list[Play]) -> BaseBoard | None:
+    try:
+        return Record(GAMES["othello"], 8, parse_move, steps=[*moves]).replay()
+    except ValueError:
+        return None
 
 
 class _Numbering:
@@ -186,7 +243,8 @@ class _Numbering:
         return has_dot or number == 1 or counts_up
 
 
-def _parse_line(number: int, text: str, numbering: _Numbering) -> _Line:
+def _parse_line(row: Row, numbering: _Numbering) -> _Line:
+    text = _COMMENT.split(row.text, 1)[0].strip()
     is_as_saved = bool(_SAVED.fullmatch(text))
     start, text = None, numbering.without_id(text)
     if size := _SIZE.match(text):
@@ -199,13 +257,16 @@ def _parse_line(number: int, text: str, numbering: _Numbering) -> _Line:
         text = text[end:] + ("" if _REMARK.match(rest) else f" {rest}")
     moves: list[Play] = []
     position = 0
+    if _PLAIN.fullmatch(text):
+        check_length(len(text) // 2)
+        moves, position = [*map(shared_play, re.findall("..", text.lower()))], len(text)
     while position < len(text):
         token = _TOKEN.match(text, position)
         if not token:
             raise ValueError(
                 f"{excerpt(text[position:].split()[0])!r}, after {len(moves)} moves, is not a move"
                 if moves
-                else f"{excerpt(text)!r} is not SGF, GGF, an OBF position or a list of moves"
+                else f"{excerpt(text)!r} is not SGF, a list of moves or any other known format"
             )
         if token[1]:
             moves.append(shared_play(token[1].lower()))
@@ -220,7 +281,7 @@ def _parse_line(number: int, text: str, numbering: _Numbering) -> _Line:
         position = token.end()
     opens = bool(moves) and moves[0].text in _OPENINGS and not _LATER_MOVE.match(text)
     is_size = bool(size and not moves)
-    return _Line(number, start, moves, opens or start is not None, is_size, is_as_saved)
+    return _Line(row, start, moves, opens or start is not None, is_size, is_as_saved)
 
 
 def write_transcript(board: BaseBoard, header: Header) -> str:

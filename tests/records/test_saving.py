@@ -1,6 +1,4 @@
 import os
-import subprocess
-import sys
 
 import pytest
 from hypothesis import given, settings
@@ -10,7 +8,7 @@ import challenge
 from challenge import Side, hex, othello
 from challenge._games import GAMES
 from tests.records.support import DATA, WITH_PASS, cells, othello_game
-from tests.support import BOARD_SIZES, ROOT, random_position, size_of
+from tests.support import BOARD_SIZES, random_position, size_of
 
 KEEPS_MOVES = [("hex", ".sgf"), ("othello", ".sgf"), ("othello", ".ggf"), ("othello", ".txt")]
 
@@ -138,11 +136,6 @@ def test_links_and_permissions_survive(tmp_path):
     challenge.save(othello_game("f5"), link)
     assert (link.is_symlink(), real.read_text()) == (True, "f5\n")
     assert real.stat().st_mode & 0o777 == 0o600
-
-
-def test_importing_the_package_leaves_sgfmill_alone():
-    code = "import sys, challenge; sys.exit('sgfmill' in sys.modules)"
-    assert subprocess.run([sys.executable, "-c", code], cwd=ROOT).returncode == 0
 
 
 @given(st.data())

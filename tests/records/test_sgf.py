@@ -101,7 +101,7 @@ def test_a_declared_encoding_may_hide_a_backslash(tmp_path):
         ("(;GM[2];B[fe];W[swap])", "move 2 .* not a move"),
         ("(;GM[11];B[a1];W[b1];B[swap-pieces])", "move 3 .* only the second move"),
         ("(;GM[11];B[a1];W[swap-pieces];B[a1])", "move 3 .* taken"),
-        ("(;GM[11]SZ[2];B[a1];W[b1];B[a2];W[b2])", "move 4 .* over"),
+        ("(;GM[11]SZ[2];B[a1];W[b1];B[a2];W[a1])", "move 4 .* taken"),
         ("(;GM[11])(;GM[11];B[a1];W[l1])", "game 2: move 2 .* off the 11x11 board"),
     ],
 )

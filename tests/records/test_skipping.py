@@ -80,10 +80,10 @@ def test_every_game_may_lack_its_first_semicolon(read):
 @pytest.mark.parametrize(
     ("text", "cause"),
     [
-        ("9 e6 f4", "'9', in '9 e6 f4', is neither a move"),
+        ("9 e6 f4 c3 c4 d3", "'9', in '9 e6 f4 c3 c4 d3', is neither a move.* --game hex"),
         ("f5 d6 33", "'33'"),
         ("f5d6\n4453", "line 2: '4453'"),
-        ('[FEN "8/8/8/3pP3/3Pp3/8/8/8 w"]\nd3', "FEN tag"),
+        ('[FEN "8/8/8/3kK3/3Kk3/8/8/8 w"]\nd3', "the FEN .* is not 8 rows"),
         (f"{SMALL};B1A1?x", "is not a move"),
         ("Games on 10x10\nf5d6", "line 1: the title .* does not fit the size 8x8"),
         ("Board size: 6x5\n4453", "does not fit the size 7x6x4"),

@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import Iterator
-from contextlib import nullcontext
 from functools import partial
 from string import ascii_letters
 
@@ -10,16 +9,23 @@ from challenge._core.board import notation
 from challenge._core.board.game import Game
 from challenge._core.board.protocol import BaseBoard
 from challenge._core.board.sizes import size_numbers
-from challenge._core.messages import errors_from, excerpt
+from challenge._core.messages import excerpt
 from challenge._core.types import PASS, AnyMove, Move, Side, Size
 from challenge._games import GAMES
+from challenge.records._faults import are_several, attempt
 from challenge.records._go_rules import HANDICAP_KOMI, add_points, parse_komi, rules_named
-from challenge.records._record import SWAPS, Header, Play, Record, SetUp, Swap, check_length
-from challenge.records._sgf.syntax import GAME_TAGS, MainLine, Node, main_lines
+from challenge.records._header import Header, add_comment
+from challenge.records._limits import check_length
+from challenge.records._record import SWAPS, Play, Record, SetUp, Swap, shared_play
+from challenge.records._sgf.encoding import GAME_TAGS
+from challenge.records._sgf.syntax import game_texts
+from challenge.records._sgf.tree import Node, Tree, simple_text, unescaped
+from challenge.records._source import Source
 
 _ENDINGS = {"resign": "R", "forfeit": "F"}
 _COLOURS = {"b": Side.FIRST, "1": Side.FIRST, "w": Side.SECOND, "2": Side.SECOND}
 _SET_UP_TAGS = {"AE": None, "AB": Side.FIRST, "AW": Side.SECOND}
+_POSITION_TAGS = frozenset([*_SET_UP_TAGS, "PL"])
 THIRD_NUMBER = "CN"
 """Our own property for the part of a size that SZ cannot hold: how many to connect."""
 COMPENSATION = "HC"
@@ -27,20 +33,29 @@ COMPENSATION = "HC"
 _SAVED_TAGS = {*GAME_TAGS, "FF", "CA", "AP", "PB", "PW", "RE"} - {"CN", "KO", "RU", "HA"}
 
 
-def read(text: str) -> Iterator[Record]:
-    count, games = main_lines(text)
-    for number, game in enumerate(games, 1):
-        with errors_from(f"game {number}") if count > 1 else nullcontext():
-            yield _record(game)
+def read(source: Source) -> Iterator[Record | ValueError]:
+    is_several, games = are_several(game_texts(source))
+    number = 0
+    for game in games:
+        if isinstance(game, ValueError):
+            yield game
+            continue
+        number += 1
+        tree = attempt("", game.tree, number)
+        if isinstance(tree, ValueError):
+            yield tree
+        else:
+            yield attempt(f"game {number}" * is_several, _record, tree, source.game, game.is_alone)
 
 
 def _value(node: Node, name: str) -> str:
-    return node.get(name, [""])[0]
+    return simple_text(node[name][0]) if name in node else ""
 
 
 def _once(nodes: list[Node], name: str) -> str:
     """A property of the whole game, in whichever node it stands."""
-    values = [*dict.fromkeys(value for node in nodes for value in node.get(name, ()) if value)]
+    found = [simple_text(value) for node in nodes if name in node for value in node[name]]
+    values = [*dict.fromkeys(filter(None, found))]
     if len(values) > 1:
         raise ValueError(
             " and ".join(f"{name}[{excerpt(each)}]" for each in values[:2]) + " differ"
@@ -48,18 +63,26 @@ def _once(nodes: list[Node], name: str) -> str:
     return values[0] if values else ""
 
 
-def _record(line: MainLine) -> Record:
-    nodes, root = line.nodes, line.nodes[0]
-    first_colour = next((name for node in nodes for name in node if name in ("B", "W")), None)
+def _record(tree: Tree, given: Game | None, is_alone: bool) -> Record:
+    line = tree.main_line()
+    root = line[0]
+    first_colour = next((name for node in line for name in node if name in ("B", "W")), None)
+    # Only the few nodes that have more than a move can tell anything else.
+    nodes = [root, *(node for node in line[1:] if len(node) > ("B" in node) + ("W" in node))]
+    has_go_terms = not {"KM", "HA"}.isdisjoint(root)
     # Little Golem's Hex records have no GM, and tag the first player's moves W.
-    golem_hex = _value(root, "EV").lower().startswith("hex.") or (
-        "littlegolem" in _value(root, "SO").lower()
-        and first_colour == "W"
-        and not {"AB", "KM", "HA"} & root.keys()
+    golem_hex = not _value(root, "AP").startswith("challenge:") and (
+        _value(root, "EV").lower().startswith("hex.")
+        or (
+            "littlegolem" in _value(root, "SO").lower()
+            and first_colour == "W"
+            and not (has_go_terms or "AB" in root)
+        )
     )
-    game = _game(_once(nodes, "GM") or ("hex" if golem_hex else "go"))
+    unnamed = "hex" if golem_hex else given.name if given and not has_go_terms else "go"
+    game = _game(_once(nodes, "GM") or unnamed)
     colours = "WB" if golem_hex and game.conventions.swaps and first_colour == "W" else "BW"
-    record = Record(game, _size(game, nodes), partial(_parse_move, game))
+    record = Record(game, _size(game, nodes), PARSERS[game.name], tree=tree)
     rules = _once(nodes, "RU")
     # Release 0.1.0 wrote RU[Chinese], but its KM and RE were all that White got.
     has_rules = game.territory and not (
@@ -73,21 +96,28 @@ def _record(line: MainLine) -> Record:
         raise ValueError(f"KM[{excerpt(komi)}]: {game.title} with komi cannot be read")
     elif re.search("anti|mis[eè]re", rules, re.IGNORECASE):
         raise ValueError(f"RU[{excerpt(rules)}]: {game.title} played to lose cannot be read")
-    ending = _add_steps(record, nodes, colours)
-    black, white, result = (
+    for text in root.get("GC", ()):
+        add_comment(record.comments, 0, unescaped(text))
+    ending = _add_steps(record, line, colours)
+    black, white, result, date, event = (
         next((_value(node, name) for node in nodes if name in node), "")
-        for name in ("PB", "PW", "RE")
+        for name in ("PB", "PW", "RE", "DT", "EV")
     )
-    # Little Golem gives the winner's letter alone.
+    # Little Golem gives the winner's letter alone, and null for no event.
     result += "+" * (result in ("B", "W"))
-    record.header = Header((black, white), result or ending, rules if has_rules else None)
+    event *= event != "null"
+    record.header = Header(
+        (black, white), result or ending, rules if has_rules else None, date, event
+    )
     record.is_bare = (
-        line.is_all
-        and not ending
+        is_alone
+        and not (tree.variations or ending or nodes[1:])
         and root.keys() <= _saved_tags(record, root)
-        and all(node.keys() <= {"B", "W"} for node in nodes[1:])
-        and not any(isinstance(step, SetUp) and step.cells for step in record.steps[1:])
-        and not any(isinstance(step, Swap) and not step.pieces for step in record.steps)
+        and not any(
+            not step.pieces if isinstance(step, Swap) else step.cells
+            for step in record.steps[1:]
+            if not isinstance(step, Play)
+        )
     )
     return record
 
@@ -131,44 +161,66 @@ def _add_komi_and_handicap(
 
 def _add_steps(record: Record, nodes: list[Node], colours: str) -> str:
     """Returns the result, if a side resigned or forfeited. `colours` has each side's tag."""
-    game, ending = record.game, ""
-    usual = game.new_board(record.size)
+    game, steps, ending = record.game, record.steps, ""
+    usual, sides = game.new_board(record.size), dict(zip(colours, Side, strict=True))
+    is_endless = game.conventions.passes == "free"
     # A set-up with no PL takes its turn from the move that follows.
     changes: dict[Move, Side | None] = {}
     turn: Side | None = None
-    moved = False
-    shape, set_ups = usual.shape, 0
+    moves = set_ups = 0
+    is_plain = False  # Whether the next cell is a move and nothing more.
     for node in nodes:
-        # A rectangle is a few letters and much work, so it counts as a step of its own.
-        set_ups += sum(":" in value for tag in _SET_UP_TAGS for value in node.get(tag, ()))
-        check_length(set_ups + (game.conventions.passes != "free") * len(record.steps), shape)
-        if not moved and not changes and "AB" in node and "AW" in node and "AE" not in node:
-            # Both colours make a whole position; one alone is a handicap on the usual start.
-            changes = {cell: None for side in Side for cell in usual.cells(side)}
-        for tag, owner in _SET_UP_TAGS.items():
-            if tag in node:
-                changes |= dict.fromkeys(_points(game, tag, node[tag], usual), owner)
-        if colour := _value(node, "PL"):
-            if colour[0].lower() not in _COLOURS:
-                raise ValueError(f"PL[{excerpt(colour)}] is neither B nor W")
-            turn = _COLOURS[colour[0].lower()]
-        for side, text in _moves(node, colours):
+        if not _POSITION_TAGS.isdisjoint(node):
+            # A rectangle is a few letters and much work, so it counts as a step of its own.
+            set_ups += sum(":" in value for tag in _SET_UP_TAGS for value in node.get(tag, ()))
+            check_length(set_ups + (not is_endless) * len(steps), usual.shape)
+            if not moves and not changes and "AB" in node and "AW" in node and "AE" not in node:
+                # Both colours make a whole position; one alone is a handicap on the usual start.
+                changes = {cell: None for side in Side for cell in usual.cells(side)}
+            for tag, owner in _SET_UP_TAGS.items():
+                changes |= dict.fromkeys(_points(game, tag, node.get(tag, []), usual), owner)
+            turn, is_plain = _turn(node, turn), False
+        for tag in node:
+            if tag not in sides:
+                continue
+            side, values = sides[tag], node[tag]
+            if len(values) > 1:
+                # The parser has merged them, and their order is lost.
+                raise ValueError("a node has several moves of one colour: put a ; before each")
+            text = values[0]
+            if is_plain and len(text) < 4 and text.isalnum():
+                steps.append(shared_play(text, side))
+                moves += 1
+                continue
+            text = simple_text(text)
             word = text.lower()
             if word in _ENDINGS:
                 ending = f"{'BW'[side.opponent]}+{_ENDINGS[word]}"
                 continue
             # Where a side may pass at will, its move alone can tell that it has the turn.
-            if changes or not moved or (turn is not None and game.conventions.passes != "free"):
-                record.steps.append(SetUp(changes, side if turn is None else turn))
-                set_ups += game.conventions.passes == "free"
-            changes, turn, moved = {}, None, True
-            if game.conventions.swaps and word in SWAPS:
-                record.steps.append(Swap(text, pieces=SWAPS[word]))
-            else:
+            if changes or not moves or (turn is not None and not is_endless):
+                steps.append(SetUp(changes, side if turn is None else turn))
+                set_ups += is_endless
+            changes, turn, moves = {}, None, moves + 1
+            is_plain = not (game.conventions.swaps and word in SWAPS)
+            if is_plain:
                 _add_move(record, Play(text, side))
-    if changes or (turn is not None and not (moved and game.conventions.passes == "free")):
-        record.steps.append(SetUp(changes, _likely_turn(record, changes) if turn is None else turn))
+            else:
+                steps.append(Swap(text, pieces=SWAPS[word]))
+        if "C" in node:
+            add_comment(record.comments, moves, "\n".join(map(unescaped, node["C"])))
+    if changes or (turn is not None and not (moves and is_endless)):
+        steps.append(SetUp(changes, _likely_turn(record, changes) if turn is None else turn))
+    check_length(set_ups + (not is_endless) * len(steps), usual.shape)
     return ending
+
+
+def _turn(node: Node, otherwise: Side | None) -> Side | None:
+    if not (colour := _value(node, "PL")):
+        return otherwise
+    if colour[0].lower() not in _COLOURS:
+        raise ValueError(f"PL[{excerpt(colour)}] is neither B nor W")
+    return _COLOURS[colour[0].lower()]
 
 
 def _game(number: str) -> Game:
@@ -199,15 +251,6 @@ def _size(game: Game, nodes: list[Node]) -> Size:
     return size
 
 
-def _moves(node: Node, colours: str) -> Iterator[tuple[Side, str]]:
-    tags = [tag for tag in node if tag in ("B", "W")]
-    if any(len(node[tag]) > 1 for tag in tags):
-        # The parser has merged them, and their order is lost.
-        raise ValueError("a node has several moves of one colour: put a ; before each")
-    for tag in tags:
-        yield Side(colours.index(tag)), node[tag][0]
-
-
 def _add_move(record: Record, play: Play) -> None:
     match record.steps[-2:]:
         # Older HexGui writes swap-pieces for a swap of sides. The next colour shows which it was.
@@ -235,6 +278,9 @@ def _parse_move(game: Game, text: str, size: Size) -> AnyMove:
     return _parse_cell(game, text, side)
 
 
+PARSERS = {name: partial(_parse_move, game) for name, game in GAMES.items()}
+
+
 def _parse_cell(game: Game, text: str, side: int) -> Move:
     if not re.fullmatch("[A-Za-z]{2}", text):
         parse = game.notation.parse_move if game.no_move == PASS else notation.parse_move
@@ -252,7 +298,7 @@ def _parse_cell(game: Game, text: str, side: int) -> Move:
 def _points(game: Game, tag: str, values: list[str], board: BaseBoard) -> Iterator[Move]:
     """The cells of a list, in which `aa:cc` is a rectangle."""
     height, width = board.shape
-    for value in filter(None, values):
+    for value in filter(None, map(simple_text, values)):
         try:
             corners = [_parse_cell(game, part, max(height, width)) for part in value.split(":", 1)]
         except ValueError:

@@ -1,100 +1,135 @@
-"""From the text of an SGF file to the main line of each game. sgfmill parses the trees."""
+"""From the text of an SGF file to the text of each game, with a way on after a damaged one."""
 
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass
+from functools import cache
 
-from challenge.records._record import check_between_games
-
-Node = dict[str, list[str]]
+from challenge.records._faults import stray_text
+from challenge.records._sgf.encoding import sgf_blocks
+from challenge.records._sgf.tree import CUT_SHORT, VALUE, Tree, escaped, parse
+from challenge.records._source import Source, Window
 
 MAX_MARKS = 4_000_000
-"""The most nodes, values and variations in a file. Nothing recurses, so any of them may nest."""
-
-GAME_TAGS = ("B", "W", "AB", "AW", "AE", "PL", "GM", "SZ", "CN", "KM", "KO", "HA", "RU")
-"""The properties on which a board depends."""
+"""The most nodes, values and variations in a game."""
 
 # Some writers leave out the first node's semicolon.
 _BARE_START = r"(?:^[ \t]*|(?<=\)))\((?=\s*[A-Za-z]{1,64}\s*\[)"
 _START = re.compile(rf"\(\s*;\s*(?=[A-Za-z]+\s*\[|[;()])|({_BARE_START})", re.MULTILINE)
-_VALUE = r"\[[^\\\]]*(?:\\.[^\\\]]*)*\]?"
-_VALUE_OR_BRACKET = re.compile(rf"{_VALUE}|([()])", re.DOTALL)
-# Old files have names such as AddBlack, in which just the capitals count. These are not such.
-_LONG_NAMES = {"black": "B", "white": "W", "addblack": "AB", "addwhite": "AW", "addempty": "AE"}
-_LONG_NAMES |= {"player": "PL", "game": "GM", "size": "SZ", "komi": "KM", "handicap": "HA"}
-_MISCASED = (
-    rf"(?<![A-Za-z])(?:[a-z]{{1,64}}|[A-Z][a-z]|[a-z][A-Z]|(?i:{'|'.join(_LONG_NAMES)}))(?=\s*\[)"
+_ROOT = re.compile(r"\(\s*;\s*(?:[A-Z]{2}\[[^\\\[\]]{0,80}\]\s*){0,4}?(?:FF|GM|SZ)\[[\w:]{1,9}\]")
+# Up to the next bracket that is in no value. The bound keeps the matcher's stack small.
+_RUN = re.compile(rf"[^()\[]*(?:\[{VALUE}\][^()\[]*){{0,1000}}", re.DOTALL)
+_NAME = r"((?:(?!\][A-Z]{1,2}\[).){0,80}?)"
+_GOLEM_NAMES = re.compile(
+    rf"(\(;(?:(?:FF|EV|GM|SZ)\[[^\[\]]{{0,80}}\]){{0,4}})PB\[{_NAME}\]PW\[{_NAME}\]"
+    r"(?=[A-Z]{2}\[|;[BW]\[)"
 )
-_VALUE_OR_MISCASED = re.compile(rf"{_VALUE}|({_MISCASED})", re.DOTALL)
-_CAUSES = {
-    "unexpected node": "moves follow a closed variation, so the main line is unclear",
-    "unexpected end of SGF data": "it ends, or has a stray character, before its last )",
-}
 
 
 @dataclass(frozen=True)
-class MainLine:
-    nodes: list[Node]
-    is_all: bool
-    """Whether the game has no variations, and the file no other text."""
+class GameText:
+    text: str | None
+    """None if it is cut short."""
+    is_alone: bool
+    """Whether the file, up to the next game, has no prose."""
+
+    def tree(self, number: int) -> Tree:
+        try:
+            if self.text is None:
+                raise ValueError(CUT_SHORT)
+            return parse(self.text)
+        except ValueError as error:
+            raise ValueError(f"the SGF is cut short or damaged in game {number}: {error}") from None
 
 
-def recognises(text: str) -> bool:
-    return bool(_START.search(text))
+def recognises(source: Source) -> bool:
+    return any(_START.search(block) for block in source.blocks() if "(" in block)
 
 
 def check_marks(text: str) -> None:
-    if sum(map(text.count, "(;[")) > MAX_MARKS:
-        raise ValueError(f"it has over {MAX_MARKS:,} nodes, values and variations; split it first")
+    if len(text) > MAX_MARKS and sum(map(text.count, "(;[")) > MAX_MARKS:
+        raise _too_many_marks()
 
 
-def main_lines(text: str) -> tuple[int, Iterator[MainLine]]:
-    """How many games there are, and the nodes of each."""
-    check_marks(text)
-    games, end, has_prose = [], 0, False
-    has_columns = bool(re.search(r"\[\s*connect4\s*\]", text, re.IGNORECASE))
+def _too_many_marks() -> ValueError:
+    return ValueError(f"a game has over {MAX_MARKS:,} nodes, values and variations")
+
+
+def game_texts(source: Source) -> Iterator[GameText | ValueError]:
+    window = Window(map(_with_escaped_names, sgf_blocks(source)))
+    texts: list[str | None] = []
+    has_prose = has_unclosed = False
+
+    @cache
+    def has_columns() -> bool:
+        return any(re.search(r"\[\s*connect4\s*\]", block, re.I) for block in source.blocks())
+
     while True:
-        start = _START.search(text, end)
-        stop = start.start() if start else len(text)
-        check_between_games(text, end, stop, has_columns=has_columns)
-        has_prose |= bool(text[end:stop].strip())
+        start = window.search(_START)
+        stop = start.start() if start else len(window.text)
+        is_prose = bool(window.text[window.position : stop].strip())
+        has_prose |= is_prose
+        yield from (GameText(text, not has_prose) for text in texts)
+        if is_prose:
+            yield from stray_text(window, stop, has_columns=has_columns())
         if not start:
+            return
+        window.advance(stop)
+        opening = start.end() - stop
+        end, is_whole = _end_of_game(window, nests=not has_unclosed)
+        has_unclosed |= not is_whole
+        texts = ["(;" + window.text[window.position + opening : end] if is_whole else None]
+        check_marks(texts[0] or "")
+        window.advance(end)
+
+
+def _end_of_game(window: Window, *, nests: bool) -> tuple[int, bool]:
+    """Where it ends, and whether with its ). One that is cut short ends at the next game's root.
+
+    Such a root could also be a variation. That is tried only until a game has proved unclosed,
+    as each try may go through the rest of the file.
+    """
+    while True:
+        text, start = window.text, window.position
+        inside = text.index("(", start) + 1
+        root = None if nests else _ROOT.search(text, inside)
+        end, depth = _scan(text, inside, root.start() if root else len(text))
+        if root or not depth or not window.extend():
             break
-        end = _end_of_tree(text, stop)
-        games.append("(;" + text[start.end() : end])
-    return len(games), (_main_line(game, at, has_prose) for at, game in enumerate(games, 1))
+    root = root or _ROOT.search(text, inside, len(text) if depth else end)
+    if depth:
+        return root.start() if root else len(text), False
+    # A game that is cut in a value takes the next game for its own rest.
+    if root and _scan(text, inside, min(root.start(), end))[0] < min(root.start(), end):
+        return root.start(), False
+    return end, True
 
 
-def _end_of_tree(text: str, start: int) -> int:
-    depth = 0
-    for match in _VALUE_OR_BRACKET.finditer(text, start):
-        if match[1]:
-            depth += 1 if match[1] == "(" else -1
+def _scan(text: str, position: int, stop: int) -> tuple[int, int]:
+    """From just inside a game: after its ), or at an open value, or at `stop`; and the depth."""
+    depth = 1
+    for _ in range(2 * MAX_MARKS + 1):
+        run = _RUN.match(text, position, stop)
+        assert run
+        if run.end() == stop or (run.end() == position and text[position] == "["):
+            return run.end(), depth
+        position = run.end()
+        if text[position] != "[":
+            depth += 1 if text[position] == "(" else -1
+            position += 1
             if not depth:
-                return match.end()
-    return len(text)
+                return position, 0
+    raise _too_many_marks()
 
 
-def _main_line(text: str, number: int, has_prose: bool) -> MainLine:
-    from sgfmill import sgf_grammar
+def _with_escaped_names(block: str) -> str:
+    """Little Golem writes the players' names as they are, with any ] or backslash."""
 
-    if re.search(_MISCASED, text):
-        text = _VALUE_OR_MISCASED.sub(_mended_name, text)
-    try:
-        tree = sgf_grammar.parse_sgf_game(text.encode(errors="replace"))
-    except ValueError as error:
-        cause = _CAUSES.get(str(error), str(error))
-        raise ValueError(f"the SGF is cut short or damaged in game {number}: {cause}") from None
+    def mended(match: re.Match[str]) -> str:
+        black, white = (
+            name if re.fullmatch(VALUE, name) else escaped(name) for name in match.groups()[1:]
+        )
+        return f"{match[1]}PB[{black}]PW[{white}]"
 
-    def plain(values: list[bytes]) -> list[str]:
-        return [sgf_grammar.simpletext_value(value).decode().strip(" \t") for value in values]
-
-    nodes = [
-        {name: plain(values) for name, values in node.items()}
-        for node in sgf_grammar.main_sequence_iter(tree)
-    ]
-    return MainLine(nodes, is_all=not (tree.children or has_prose))
-
-
-def _mended_name(match: re.Match[str]) -> str:
-    return _LONG_NAMES.get(match[1].lower(), match[1].upper()) if match[1] else match[0]
+    is_golem = "littlegolem" in block or "EV[hex." in block
+    return _GOLEM_NAMES.sub(mended, block) if is_golem else block

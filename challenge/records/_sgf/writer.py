@@ -7,48 +7,54 @@ from challenge._core.board.game import Game
 from challenge._core.board.protocol import BaseBoard
 from challenge._core.board.sizes import size_numbers
 from challenge._core.messages import printable
-from challenge._core.types import PASS, Move, Side
+from challenge._core.types import PASS, AnyMove, Move, Side, Size
 from challenge.records._go_rules import add_points, handicap_of, rules_named
+from challenge.records._header import Header
 from challenge.records._outcome import result_code
-from challenge.records._record import Header, game_of
+from challenge.records._record import before_swap, game_of
 from challenge.records._sgf.reader import COMPENSATION, THIRD_NUMBER
-from challenge.records._sgf.syntax import Node
+from challenge.records._sgf.syntax import check_marks
+from challenge.records._sgf.tree import Node, Tree, append_comment, escaped, format_tree
 
 
 def write(board: BaseBoard, header: Header) -> str:
-    from sgfmill import sgf_grammar
+    text = format_tree(game_tree(board, header))
+    check_marks(text)
+    return text
 
-    game, start = game_of(board), board.root()
-    nodes = _moves(game, board, start.turn)
-    first, second = map(start.cells, Side)
-    if game.conventions.swaps and (len(first), len(second), start.turn) == (0, 1, Side.FIRST):
-        # This is what a swap leaves. PlayHex knows the swap, but skips set-up stones.
-        nodes[:0] = f";B[{notation.format_move((second[0][1], second[0][0]))}]", ";W[swap-pieces]"
+
+def game_tree(board: BaseBoard, header: Header) -> Tree:
+    game, start, moves = game_of(board), board.root(), board.moves
+    turn = start.turn
+    opening: list[Node] = []
+    if opener := before_swap(start):
+        # PlayHex knows the swap, but skips set-up stones.
+        opening = [move_node(game, board.size, Side.FIRST, opener), {"W": ["swap-pieces"]}]
         start = game.new_board(board.size)
-    pieces = [b"(;"]
     result = printable(header.result) or result_code(board, header.rules)
-    for tag, values in _root(game, start, header, result).items():
-        if any(values):
-            pieces += [b"[%b]" % sgf_grammar.escape_text(value.encode()) for value in values]
-            pieces[-len(values)] = tag.encode() + pieces[-len(values)]
-    data: bytes = sgf_grammar.block_format([*pieces, *map(str.encode, nodes), b")\n"])
-    return data.decode()
+    root = _root(game, start, header, result)
+    nodes = [{tag: [*map(escaped, values)] for tag, values in root.items() if any(values)}]
+    if 0 in header.comments:
+        append_comment(nodes[0], header.comments[0])
+    nodes += opening
+    for ply, move in enumerate(moves, 1):
+        # Edax writes a forced pass as PA, but stops reading at one, and plays them by itself.
+        if move != PASS or game.conventions.passes != "forced":
+            nodes.append(move_node(game, board.size, turn, move))
+        elif ply == len(moves):
+            nodes.append({"PL": ["BW"[board.turn]]} if ply > 1 else {"BW"[turn]: ["PA"]})
+        if ply in header.comments:
+            append_comment(nodes[-1], header.comments[ply])
+        turn = Side.SECOND if turn is Side.FIRST else Side.FIRST
+    return Tree(nodes)
 
 
-def _moves(game: Game, board: BaseBoard, turn: Side) -> list[str]:
-    nodes, moves = [], board.moves
-    for ply, move in enumerate(moves, turn):
-        colour = "BW"[ply % 2]
-        if game.no_move != PASS:
-            nodes.append(f";{colour}[{game.notation.format_move(move, board.size)}]")
-        elif move != PASS:
-            nodes.append(f";{colour}[{_cell_text(game, move)}]")
-        elif game.conventions.passes == "free":
-            nodes.append(f";{colour}[]")
-    # Edax writes a forced pass as PA, but stops reading at one, and plays them by itself.
-    if game.conventions.passes == "forced" and moves[-1:] == [PASS]:
-        nodes.append(f";PL[{'BW'[board.turn]}]" if nodes else f";{'BW'[turn]}[PA]")
-    return nodes
+def move_node(game: Game, size: Size, side: Side, move: AnyMove) -> Node:
+    if game.no_move != PASS:
+        text = game.notation.format_move(move, size)
+    else:
+        text = "" if move == PASS and game.conventions.sgf_letters else _cell_text(game, move)
+    return {"BW"[side]: [text]}
 
 
 def _root(game: Game, start: BaseBoard, header: Header, result: str) -> Node:
@@ -63,6 +69,8 @@ def _root(game: Game, start: BaseBoard, header: Header, result: str) -> Node:
         "AP": [f"challenge:{__version__}"],
         "SZ": [":".join(dict.fromkeys(numbers[:2]))],
         THIRD_NUMBER: numbers[2:],
+        "EV": [printable(header.event)],
+        "DT": [printable(header.date)],
         "PB": [printable(header.players[0])],
         "PW": [printable(header.players[1])],
         "RE": [result],
