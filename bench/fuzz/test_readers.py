@@ -13,15 +13,14 @@ from challenge import arena, go, othello
 from challenge._core.board.sizes import parse_size
 from challenge._games import GAMES
 from challenge.arena._entries.specs import parse_entries
-from challenge.records._files import dumps
+from challenge.records._formats import NAMES
 from challenge.records._outcome import describe
 from challenge.records._positions import load_positions
-from challenge.records._record import Header
 from tests.support import ROOT, SHARED
 
 pytestmark = pytest.mark.match
 
-FILES = [*ROOT.glob("tests/records/data/*"), *SHARED.glob("data/go/*.sgf")]
+FILES = [*ROOT.glob("tests/records/[dc]a*/*.*"), *SHARED.glob("data/go/*.sgf")]
 RECORDS = [data for path in sorted(FILES) if len(data := path.read_bytes()) < 2000]
 POSITIONS = [b'{"size": 3, "v": [[0, 0]], "h": [], "to_move": "H"}\n5 a1 b2', b"4453 2\n12x6 10,4"]
 RESULTS = sorted(ROOT.glob("tests/arena/data/format1*/results.json"))
@@ -48,15 +47,27 @@ def refusals(data):
 @given(batch=mutants(RECORDS))
 def test_records(tmp_path, batch):
     for data in batch:
-        boards = []
+        games, errors = [], []
         (tmp_path / "in").write_bytes(data)
         with refusals(data):
-            boards = challenge.load(tmp_path / "in")
-        for board in boards[:2]:
-            assert describe(board)
-            (tmp_path / "in").write_text(dumps(board, "sgf", Header()))
-            (again,) = challenge.load(tmp_path / "in")
-            assert (again, again.moves) == (board, board.moves), data
+            games = list(challenge.records.read(tmp_path / "in", on_error=errors.append))
+        for error in errors:
+            with refusals(data):
+                raise error
+        for game in games[:2]:
+            assert describe(game.board)
+            challenge.save(game, tmp_path / "out.sgf")
+            (again,) = challenge.load(tmp_path / "out.sgf")
+            assert (again, again.moves) == (game.board, game.board.moves), data
+
+
+@at_length
+@given(batch=mutants(RECORDS), format=st.sampled_from(NAMES))
+def test_any_record_in_any_format(tmp_path, batch, format):
+    for data in batch:
+        (tmp_path / "in").write_bytes(data)
+        with refusals(data):
+            assert challenge.load(tmp_path / "in", format=format)
 
 
 @at_length

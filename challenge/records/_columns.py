@@ -22,7 +22,7 @@ from challenge._games import GAMES
 from challenge.records._faults import attempt
 from challenge.records._header import Header, add_comment
 from challenge.records._limits import check_length
-from challenge.records._record import Record, SetUp, has_moves, is_legal, shared_play
+from challenge.records._record import Record, SetUp, has_moves, is_legal
 from challenge.records._source import Source
 from challenge.records._table import Row, check_title, find_table
 from challenge.records._text import data_lines
@@ -228,11 +228,9 @@ class _Line:
                 f"it is unclear which numbers of {excerpt(self.text)!r} are the moves: "
                 "put a header such as id,moves above them"
             )
-        record, shape = Record(GAME, self.board.size, GAME.notation.parse_move), self.board.shape
-        for name in re.finditer("[0-9]+" if self.is_wide else "[0-9]", columns):
-            record.steps.append(shared_play(name[0]))
-            check_length(len(record.steps), shape)
-        return record
+        run = re.findall("[0-9]+" if self.is_wide else "[0-9]", columns)
+        check_length(len(run), self.board.shape)
+        return Record(GAME, self.board.size, GAME.notation.parse_move, run=run)
 
 
 def position_record(size: Size, first: list[Move], second: list[Move], line: int) -> Record:

@@ -11,14 +11,14 @@ from collections.abc import Iterator
 from challenge._core.board.notation import format_move
 from challenge._core.board.protocol import BaseBoard
 from challenge._core.messages import errors_from, excerpt, printable
-from challenge._core.types import PASS, Side
+from challenge._core.types import PASS
 from challenge._games import GAMES
 from challenge.othello import Board
 from challenge.records._faults import attempt, stray_text
 from challenge.records._header import Header, iso_date, lead_code
 from challenge.records._limits import check_length
 from challenge.records._outcome import outcome
-from challenge.records._record import Record, SetUp, shared_play
+from challenge.records._record import Record, SetUp
 from challenge.records._source import Source, Window
 from challenge.records._transcript import parse_move
 
@@ -30,7 +30,6 @@ _SIGNATURE = re.compile(r"GM\[(?i:othello|reversi)\]\s*[A-Z]|\bBO\[\s*\d+\s+[-*O
 _OF_SGF = re.compile(r"\]\s*(?:;\s*[BW]\[|AP\[challenge:)")
 _NEXT_GAME = re.compile(r"\(;\s*GM\[")
 _ENDINGS = {"r": "R", "t": "T"}
-_SIDES = {"B": Side.FIRST, "W": Side.SECOND}
 
 
 def recognises(source: Source) -> bool:
@@ -75,10 +74,9 @@ def _record(body: re.Match[str], line: int) -> Record:
     record = Record(GAMES["othello"], start.size, parse_move, header, line=line)
     if start != Board(start.size):
         record.steps.append(SetUp.of(start))
-    for tag, value in properties:
-        if tag in _SIDES:
-            # An evaluation and a time may follow the move.
-            record.steps.append(shared_play(value.partition("/")[0].strip()[:40], _SIDES[tag]))
+    # An evaluation and a time may follow the move.
+    record.run = [value.partition("/")[0].strip() for tag, value in properties if tag in ("B", "W")]
+    record.colours = "".join([tag for tag, _ in properties if tag in ("B", "W")])
     return record
 
 

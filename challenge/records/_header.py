@@ -3,11 +3,11 @@
 import re
 import time
 from collections.abc import Mapping
-from dataclasses import dataclass, field
+from types import MappingProxyType
+from typing import NamedTuple
 
 
-@dataclass(frozen=True)
-class Header:
+class Header(NamedTuple):
     players: tuple[str, str] = ("", "")
     result: str = ""
     """As SGF writes it: B+12, W+R, 0."""
@@ -15,7 +15,7 @@ class Header:
     """What a Go record calls its rules, which may be nothing. None for a game of our own."""
     date: str = ""
     event: str = ""
-    comments: Mapping[int, str] = field(default_factory=dict)
+    comments: Mapping[int, str] = MappingProxyType({})
     """By how many of the board's moves come before each."""
 
 

@@ -7,7 +7,6 @@ import itertools
 import re
 from collections.abc import Iterable, Iterator
 from contextlib import suppress
-from dataclasses import replace
 
 from challenge._core.board.notation import parse_move
 from challenge._core.messages import excerpt
@@ -34,7 +33,9 @@ def recognises(source: Source) -> bool:
     rows = [*itertools.islice(_first_paragraph(source), _OPENING_MOVES)]
     try:
         size, words = _split(" ".join(row.text for row in rows[:1]))
-        for row in itertools.takewhile(lambda row: not _SIZE.match(row.text), rows[1:]):
+        # Below a line with a size and moves may come a game of Othello on another size.
+        below = [] if size and words else rows[1:]
+        for row in itertools.takewhile(lambda row: not _SIZE.match(row.text), below):
             with suppress(ValueError):
                 words += _split(row.text)[1]
         cells = [parse_move(word) for word in words if word not in (*SWAPS, "resign")]
@@ -162,7 +163,7 @@ def hex_record(size: int | None, words: list[str], row: Row) -> Record:
     if words[-1:] == ["resign"]:
         *words, _ = words
         moves = len(words) - words.count("swap-sides")
-        header = replace(header, result=f"{'WB'[moves % 2]}+R")
+        header = header._replace(result=f"{'WB'[moves % 2]}+R")
     if size is None:
         size = 11
         for word in words:

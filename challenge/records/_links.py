@@ -7,7 +7,6 @@ HexWorld has options of the view after the size, and a second comma at the move 
 
 import re
 from collections.abc import Iterator
-from dataclasses import replace
 
 from challenge._core.board.notation import format_move
 from challenge._core.board.protocol import BaseBoard
@@ -60,7 +59,7 @@ def _record(link: str, line: int) -> Record:
         words += [_WORDS.get(word, word)] if word else []
         result = _RESULTS.get(ending, "")
     record = hex_record(int(match[1]), words, Row(line, link))
-    record.header = replace(record.header, result=result)
+    record.header = record.header._replace(result=result)
     return record
 
 

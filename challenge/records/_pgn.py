@@ -102,7 +102,7 @@ def _records(section: _Section) -> list[Record | ValueError]:
     if start:
         # On one line, as a further line that begins like a game would be taken for one.
         moves = " ".join(row.text for row in itertools.takewhile(lambda row: row.text, rows))
-        opening = [Row(section.number, f"{start} | {moves}"), Row(0, "")]
+        opening = [Row(section.number, f"{start} | {moves}".strip()), Row(0, "")]
     records = [*read_rows(itertools.chain(opening, rows))]
     if not records and section.tags and section.lines:
         records = [*read_rows([Row(section.number, "8x8")])]

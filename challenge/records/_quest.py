@@ -6,7 +6,6 @@
 
 import re
 from collections.abc import Iterator
-from dataclasses import replace
 from typing import Any
 
 from challenge._core.messages import excerpt
@@ -56,7 +55,7 @@ def _record(line: int, game: Any) -> Record:
             record.steps.append(Play("pass" if move == "-" else move))
         elif not status:
             raise ValueError(f'move {len(record.steps) + 1} has no "m"')
-    record.header = replace(header, result=_result(record, status))
+    record.header = header._replace(result=_result(record, status))
     return record
 
 

@@ -170,7 +170,8 @@ def played_games(
         try:
             if isinstance(entry, ValueError):
                 raise entry
-            check_game(entry)
+            if source.game:
+                check_game(entry)
             game = entry.played()
         except ValueError as error:
             if on_error is None:
@@ -201,8 +202,9 @@ def entries(source: Source, format: str | None = None) -> Iterator[Entry | Value
                     _suggest_hex(record, source, chosen)
                 yield placed(source.name, record)
                 continue
-            board_cells += size_cells(record.size)
-            set_up_cells += record.set_up_cells
+            size = record.size
+            board_cells += size * size if isinstance(size, int) else size_cells(size)
+            set_up_cells += record.set_up_cells if record.steps else 0
             check_counts(number, board_cells, set_up_cells)
             yield Entry(record, number, source, chosen, is_several or number > 1)
         if not number:

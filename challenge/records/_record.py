@@ -8,10 +8,12 @@ from __future__ import annotations
 
 import itertools
 import re
-from collections.abc import Callable, Iterable, Mapping
-from dataclasses import dataclass, field, replace
+from collections import deque
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from dataclasses import dataclass, field
 from functools import lru_cache
-from typing import TYPE_CHECKING, Any, ClassVar
+from operator import length_hint
+from typing import Any
 
 from challenge._core.board.game import Game
 from challenge._core.board.notation import column_name
@@ -23,9 +25,6 @@ from challenge.records._header import NO_HEADER, add_comment
 from challenge.records._header import Header as Header
 from challenge.records._limits import MAX_STEPS, check_length
 
-if TYPE_CHECKING:
-    from challenge.records._sgf.tree import Tree
-
 SWAPS = {"swap": True, "swap-pieces": True, "swap-sides": False}
 """The names of Hex's swap, and whether each moves the stone."""
 
@@ -36,6 +35,8 @@ has_moves = re.compile(
     re.IGNORECASE,
 ).search
 """Whether a line has anything like cells, columns, squares or a tag, and so is no mere title."""
+
+_IN_TURN = re.compile("(?:BW){0,32}B?"), re.compile("(?:WB){0,32}W?")
 
 
 @dataclass(frozen=True, slots=True)
@@ -57,10 +58,9 @@ class Swap:
 
     text: str
     pieces: bool
-    side: ClassVar[None] = None
 
 
-@dataclass(frozen=True)
+@dataclass(slots=True)
 class SetUp:
     cells: Mapping[Move, Side | None]
     turn: Side
@@ -80,6 +80,7 @@ class SetUp:
 class Record:
     game: Game
     size: Size
+    """As a board gives it."""
     parse_move: Callable[[str, Any], AnyMove]
     """The same object for every game of a format, since its answers are kept."""
     header: Header = NO_HEADER
@@ -90,30 +91,35 @@ class Record:
     """For Game.new_board."""
     comments: dict[int, list[str]] = field(default_factory=dict)
     """By how many written moves come before them."""
-    tree: Tree | None = None
-    """All that an SGF record has, for writing it back with additions."""
+    run: Sequence[str] = ()
+    """Plain moves after the steps. They are played in bulk, which a database needs."""
+    colours: str = ""
+    """B or W for each of them, or nothing where the format leaves that to the rules."""
+    sgf: str = ""
+    """The game's own text, if it is SGF: all that it has, for writing it back with additions."""
     is_bare: bool = False
     """Whether the reader knows that it has left out nothing, such as a comment or a variation."""
 
     @property
     def move_count(self) -> int:
-        return sum(not isinstance(step, SetUp) for step in self.steps)
+        return sum(not isinstance(step, SetUp) for step in self.steps) + len(self.run)
 
     @property
     def set_up_cells(self) -> int:
-        if SetUp not in map(type, self.steps):
-            return 0
-        return sum(len(step.cells) for step in self.steps if isinstance(step, SetUp))
+        count = 0
+        for step in self.steps:
+            count += len(step.cells) if isinstance(step, SetUp) else 0
+        return count
 
     def header_after(self, moves: int | None) -> Header:
         """The names go with the colours that the players have by then. A result needs the end."""
         header = self.header
         if moves is not None and moves != self.move_count:
-            header = replace(header, result="")
+            header = header._replace(result="")
         if self.game.conventions.swaps:
             played = [step for step in self.steps if not isinstance(step, SetUp)][:moves]
             if any(isinstance(step, Swap) and not step.pieces for step in played):
-                return replace(header, players=(header.players[1], header.players[0]))
+                return header._replace(players=(header.players[1], header.players[0]))
         return header
 
     def played(self, moves: int | None = None) -> tuple[BaseBoard, Header]:
@@ -133,7 +139,7 @@ class Record:
         for number, (holder, ply) in {0: (board, 0), **places}.items():
             text = "\n".join(self.comments.get(number, ()))
             add_comment(comments, min(ply, length) if holder is board else 0, text)
-        return board, replace(header, comments={at: "\n".join(comments[at]) for at in comments})
+        return board, header._replace(comments={at: "\n".join(comments[at]) for at in comments})
 
     def replay(
         self, moves: int | None = None, visit: Callable[[int, BaseBoard], None] | None = None
@@ -142,48 +148,71 @@ class Record:
 
         `visit` gets each move's number and the board after it. A set-up begins a new board.
         """
-        board = self.game.new_board(self.size, **self.options)
-        conventions = self.game.conventions
+        numbers = (self.size,) if isinstance(self.size, int) else self.size
+        board, conventions = self.game.board(*numbers, **self.options), self.game.conventions
         is_endless = conventions.passes == "free"
-        if len(self.steps) > MAX_STEPS:
-            check_length(len(self.steps) - is_endless * self.move_count, board.shape)
-        cells, number = _known_cells(self.parse_move, self.size), 0
-        push = board._force if conventions.any_order else board.push
-        for step in self.steps:
+        if (length := len(self.steps) + len(self.run)) > MAX_STEPS:
+            check_length(length - is_endless * self.move_count, board.shape)
+        steps: Iterable[Play | Swap | SetUp] = self.steps
+        in_bulk, number = moves is None and visit is None, 0
+        if not in_bulk:
+            steps = itertools.chain(steps, map(self._play_in_run, range(len(self.run))))
+        for step in steps:
             if isinstance(step, SetUp):
                 # PL alone may stand for a forced pass.
                 if not step.cells and step.turn != board.turn and board.moves and not is_endless:
                     skip_forced_pass(board)
                 board = set_up(board, step)
-                push = board._force if conventions.any_order else board.push
                 continue
             if number == moves:
                 break
             number += 1
-            # Nearly every move is a cell whose name has been seen before, played in turn.
-            try:
-                is_usual = step.side is None or step.side is board.turn
-                if is_usual:
-                    push(cells[step.text])
-            except (KeyError, IllegalMoveError):
-                is_usual = False
-            if not is_usual:
-                board = self._after(board, step, number)
-                push = board._force if conventions.any_order else board.push
+            board = self._after(board, step, number)
             if visit:
                 visit(number, board)
+        if in_bulk:
+            self._play_run(board, number)
         if conventions.passes == "never" and board.is_over():
             for _ in itertools.takewhile(lambda move: move == PASS, reversed(board.moves)):
                 board.pop()
         return board
 
+    def _play_run(self, board: BaseBoard, before: int) -> None:
+        """Nearly every move is a cell in turn whose name has been seen, and needs no Python."""
+        push = board._force if self.game.conventions.any_order else board.push
+        cell_named, start = _known_cells(self.parse_move, self.size).__getitem__, 0
+        length = len(self.run)
+        passes_unwritten = self.game.conventions.passes == "forced" and not self.colours
+        while start < length:
+            in_turn = _IN_TURN[board.turn].match(self.colours, start) if self.colours else None
+            stop = in_turn.end() if in_turn else min(start + 64, length)
+            names = iter(self.run[start:stop])
+            try:
+                deque(map(push, map(cell_named, names)), maxlen=0)
+            except KeyError:
+                stop -= length_hint(names) + 1
+            except IllegalMoveError:
+                start = stop = stop - length_hint(names) - 1
+                if passes_unwritten and board.legal_moves() == [PASS]:
+                    push(PASS)
+                    continue
+            if stop < length:
+                self._after(board, self._play_in_run(stop), before + stop + 1)
+            start = stop + 1
+
+    def _play_in_run(self, index: int) -> Play:
+        side = Side(self.colours[index] == "W") if self.colours else None
+        return Play(self.run[index], side)
+
     def _after(self, board: BaseBoard, step: Play | Swap, number: int) -> BaseBoard:
         try:
             if isinstance(step, Swap):
                 return swap(board, pieces=step.pieces)
-            move = self.parse_move(step.text, self.size)
-            if move != PASS and len(step.text) <= 4:
-                _known_cells(self.parse_move, self.size)[step.text] = move
+            cells = _known_cells(self.parse_move, self.size)
+            if (move := cells.get(step.text)) is None:
+                move = self.parse_move(step.text, self.size)
+                if move != PASS and len(step.text) <= 4:
+                    cells[step.text] = move
             self._push(board, move, step.side)
         except ValueError as error:
             raise IllegalMoveError(

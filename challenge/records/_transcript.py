@@ -19,7 +19,7 @@ from challenge.othello._api.notation import format_obf
 from challenge.records._faults import attempt, placed
 from challenge.records._header import Header, add_comment
 from challenge.records._limits import check_length
-from challenge.records._record import Play, Record, SetUp, has_moves, is_legal, shared_play
+from challenge.records._record import Record, SetUp, has_moves, is_legal
 from challenge.records._source import Source
 from challenge.records._table import Row, check_title, find_table
 from challenge.records._text import below_title, data_lines
@@ -64,7 +64,7 @@ _TOKEN = re.compile(
 class _Line:
     row: Row
     start: Board | None
-    moves: list[Play]
+    moves: list[str]
     can_open: bool
     """Whether a game could begin with this line."""
     is_size: bool
@@ -115,7 +115,7 @@ def _record(line: _Line) -> Record:
     record = Record(GAMES["othello"], size, parse_move, line.row.header, line=line.row.number)
     if line.start and line.start != Board(size):
         record.steps.append(SetUp.of(line.start))
-    record.steps += line.moves
+    record.run = line.moves
     add_comment(record.comments, 0, line.row.comment)
     return record
 
@@ -198,21 +198,21 @@ def _starts_anew(line: _Line, game: _Line, one_each: bool) -> bool:
         return game.is_as_saved and line.is_as_saved and line.can_open
     if len(game.moves) > _LONGEST_GAME:
         return one_each
-    cells = {move.text for move in line.moves}.difference(_PASSES)
-    repeated = cells.intersection(move.text for move in game.moves)
+    cells = set(line.moves).difference(_PASSES)
+    repeated = cells.intersection(game.moves)
     if not line.can_open:
         return len(repeated) > max(len(cells) // 2, 2)
     if game.start or repeated:
-        return one_each or (len(line.moves) > 1 and line.moves[0].text in repeated)
+        return one_each or (len(line.moves) > 1 and line.moves[0] in repeated)
     joined = _board_after(game.moves + line.moves)
     if not _board_after(line.moves):
         return one_each and not joined
     return one_each and not joined.is_over() if joined else one_each or len(line.moves) > 1
 
 
-def _board_after(moves: list[Play]) -> BaseBoard | None:
+def _board_after(moves: list[str]) -> BaseBoard | None:
     try:
-        return Record(GAMES["othello"], 8, parse_move, steps=[*moves]).replay()
+        return Record(GAMES["othello"], 8, parse_move, run=moves).replay()
     except ValueError:
         return None
 
@@ -254,12 +254,12 @@ def _parse_line(row: Row, numbering: _Numbering) -> _Line:
         move = _FIRST_MOVE.search(text)
         end = move.start() if move else len(text)
         start = Board.from_obf(text[:end])
-        text = text[end:] + ("" if _REMARK.match(rest) else f" {rest}")
-    moves: list[Play] = []
+        text = (text[end:] + ("" if _REMARK.match(rest) else f" {rest}")).rstrip()
+    moves: list[str] = []
     position = 0
     if _PLAIN.fullmatch(text):
         check_length(len(text) // 2)
-        moves, position = [*map(shared_play, re.findall("..", text.lower()))], len(text)
+        moves, position = re.findall("..", text.lower()), len(text)
     while position < len(text):
         token = _TOKEN.match(text, position)
         if not token:
@@ -269,7 +269,7 @@ def _parse_line(row: Row, numbering: _Numbering) -> _Line:
                 else f"{excerpt(text)!r} is not SGF, a list of moves or any other known format"
             )
         if token[1]:
-            moves.append(shared_play(token[1].lower()))
+            moves.append(token[1].lower())
             check_length(len(moves))
         elif token[2] and not numbering.takes(
             token[2], has_dot=bool(token[3]), is_first=not position
@@ -279,7 +279,7 @@ def _parse_line(row: Row, numbering: _Numbering) -> _Line:
                 "nor the next number"
             )
         position = token.end()
-    opens = bool(moves) and moves[0].text in _OPENINGS and not _LATER_MOVE.match(text)
+    opens = bool(moves) and moves[0] in _OPENINGS and not _LATER_MOVE.match(text)
     is_size = bool(size and not moves)
     return _Line(row, start, moves, opens or start is not None, is_size, is_as_saved)
 

@@ -7,21 +7,21 @@ moves, each 10 * row + column from 1. The names are in WTHOR.TRN and WTHOR.JOU, 
 import struct
 from collections.abc import Iterator
 from contextlib import suppress
+from operator import itemgetter
 from pathlib import Path
 
 from challenge._games import GAMES
 from challenge.records._header import Header, lead_code
 from challenge.records._limits import check_counts
-from challenge.records._record import Play, Record, SetUp, Swap
+from challenge.records._record import Record
 from challenge.records._source import Source
 from challenge.records._transcript import parse_move
 
 # When it was made (century, year, month, day); the games; the names; their year; size; kind.
 _HEADER = struct.Struct("<4BIHHBB2x")
 _GAME = struct.Struct("<3HBx60s")
-_PLAYS: list[Play | Swap | SetUp] = [Play(f"code {code}") for code in range(256)]
-for _row in range(1, 9):
-    _PLAYS[10 * _row + 1 : 10 * _row + 9] = (Play(f"{col}{_row}") for col in "abcdefgh")
+_CELLS = {10 * row + col: f"{'_abcdefgh'[col]}{row}" for row in range(1, 9) for col in range(1, 9)}
+_MOVES = [_CELLS.get(code, f"code {code}") for code in range(256)]
 _RESULTS = [lead_code(2 * discs - 64) if discs <= 64 else "" for discs in range(256)]
 
 
@@ -49,9 +49,8 @@ def read(source: Source) -> Iterator[Record | ValueError]:
         for event, black, white, discs, codes in _GAME.iter_unpack(whole):
             pair = players.get(black, ""), players.get(white, "")
             header = Header(pair, _RESULTS[discs], None, date, events.get(event, ""))
-            yield Record(
-                game, 8, parse_move, header, [_PLAYS[code] for code in codes.rstrip(b"\0")]
-            )
+            run = itemgetter(*codes)(_MOVES)[: len(codes.rstrip(b"\0"))]
+            yield Record(game, 8, parse_move, header, run=run)
     if found != count or extra:
         yield ValueError(
             f"it is cut short or damaged: its header counts {count:,} games, "

@@ -51,6 +51,14 @@ def test_a_game_that_quarry_saved():
     assert (board.is_over(), board.discs()) == (True, (38, 62))
 
 
+@pytest.mark.parametrize("length", range(5))
+def test_a_comment_may_end_like_a_move(read, length):
+    names = ["a1", "b1", "c1", "d1"][:length]
+    moves = "".join(f";{'WB'[ply % 2]}[{name}]" for ply, name in enumerate(names))
+    (board,) = read(f"(;GM[11]AB[e5]C[x;B[a2]{moves})")
+    assert board.moves == cells(" ".join(names))
+
+
 def test_hexgui(read):
     (board,) = read("(;AP[HexGui:0.9]FF[4]GM[11]SZ[30:30];B[i9];W[ad30];B[a1];W[resign])")
     assert board.moves == [(8, 8), (29, 29), (0, 0)]

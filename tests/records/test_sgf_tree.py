@@ -44,7 +44,7 @@ def test_values(value):
 
 def test_a_record_is_annotated_and_keeps_what_it_had():
     text = r"(;GM[2]XY[a\:b];B[f5]C[old];W[d6](;B[c3])(;B[c5]TR[a1]))"
-    tree = RecordFile(text, may_be_typed=True).records[0].tree
+    tree = sgf.parse(RecordFile(text, may_be_typed=True).records[0].sgf)
     sgf.append_comment(tree.main_line()[1], "new]")
     tree.add_variation(2, [{"B": ["c4"]}])
     tree.add_variation(0, [{"B": ["d3"]}])

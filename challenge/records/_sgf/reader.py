@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterator
-from functools import partial
+from functools import lru_cache, partial
 from string import ascii_letters
 
 from challenge._core.board import notation
@@ -18,13 +18,14 @@ from challenge.records._header import Header, add_comment
 from challenge.records._limits import check_length
 from challenge.records._record import SWAPS, Play, Record, SetUp, Swap, shared_play
 from challenge.records._sgf.encoding import GAME_TAGS
-from challenge.records._sgf.syntax import game_texts
+from challenge.records._sgf.syntax import GameText, game_texts
 from challenge.records._sgf.tree import Node, Tree, simple_text, unescaped
 from challenge.records._source import Source
 
 _ENDINGS = {"resign": "R", "forfeit": "F"}
 _COLOURS = {"b": Side.FIRST, "1": Side.FIRST, "w": Side.SECOND, "2": Side.SECOND}
 _SET_UP_TAGS = {"AE": None, "AB": Side.FIRST, "AW": Side.SECOND}
+_WITHOUT_MARKS = str.maketrans(";[])", "    ")
 _POSITION_TAGS = frozenset([*_SET_UP_TAGS, "PL"])
 THIRD_NUMBER = "CN"
 """Our own property for the part of a size that SZ cannot hold: how many to connect."""
@@ -41,11 +42,11 @@ def read(source: Source) -> Iterator[Record | ValueError]:
             yield game
             continue
         number += 1
-        tree = attempt("", game.tree, number)
-        if isinstance(tree, ValueError):
-            yield tree
+        parts = attempt("", game.parts, number)
+        if isinstance(parts, ValueError):
+            yield parts
         else:
-            yield attempt(f"game {number}" * is_several, _record, tree, source.game, game.is_alone)
+            yield attempt(f"game {number}" * is_several, _record, game, *parts, source.game)
 
 
 def _value(node: Node, name: str) -> str:
@@ -54,6 +55,8 @@ def _value(node: Node, name: str) -> str:
 
 def _once(nodes: list[Node], name: str) -> str:
     """A property of the whole game, in whichever node it stands."""
+    if len(nodes) == 1 and len(nodes[0].get(name, ())) < 2:
+        return _value(nodes[0], name)
     found = [simple_text(value) for node in nodes if name in node for value in node[name]]
     values = [*dict.fromkeys(filter(None, found))]
     if len(values) > 1:
@@ -63,7 +66,7 @@ def _once(nodes: list[Node], name: str) -> str:
     return values[0] if values else ""
 
 
-def _record(tree: Tree, given: Game | None, is_alone: bool) -> Record:
+def _record(text: GameText, tree: Tree, bare_moves: str, given: Game | None) -> Record:
     line = tree.main_line()
     root = line[0]
     first_colour = next((name for node in line for name in node if name in ("B", "W")), None)
@@ -82,7 +85,10 @@ def _record(tree: Tree, given: Game | None, is_alone: bool) -> Record:
     unnamed = "hex" if golem_hex else given.name if given and not has_go_terms else "go"
     game = _game(_once(nodes, "GM") or unnamed)
     colours = "WB" if golem_hex and game.conventions.swaps and first_colour == "W" else "BW"
-    record = Record(game, _size(game, nodes), PARSERS[game.name], tree=tree)
+    third = _once(nodes, THIRD_NUMBER) if len(game.entry_sizes) > 2 else ""
+    record = Record(
+        game, _size(game.name, _once(nodes, "SZ"), third), PARSERS[game.name], sgf=text.text
+    )
     rules = _once(nodes, "RU")
     # Release 0.1.0 wrote RU[Chinese], but its KM and RE were all that White got.
     has_rules = game.territory and not (
@@ -92,17 +98,20 @@ def _record(tree: Tree, given: Game | None, is_alone: bool) -> Record:
         _add_komi_and_handicap(
             record, nodes, rules if has_rules else "", white_starts=first_colour != "B"
         )
-    elif not re.fullmatch("[-+0.,]*", komi := _once(nodes, "KM")):
+    elif (komi := _once(nodes, "KM")).strip("-+0.,"):
         raise ValueError(f"KM[{excerpt(komi)}]: {game.title} with komi cannot be read")
-    elif re.search("anti|mis[eè]re", rules, re.IGNORECASE):
+    elif rules and re.search("anti|mis[eè]re", rules, re.IGNORECASE):
         raise ValueError(f"RU[{excerpt(rules)}]: {game.title} played to lose cannot be read")
-    for text in root.get("GC", ()):
-        add_comment(record.comments, 0, unescaped(text))
+    for comment in root.get("GC", ()):
+        add_comment(record.comments, 0, unescaped(comment))
     ending = _add_steps(record, line, colours)
-    black, white, result, date, event = (
-        next((_value(node, name) for node in nodes if name in node), "")
-        for name in ("PB", "PW", "RE", "DT", "EV")
-    )
+    words = bare_moves.translate(_WITHOUT_MARKS).split()
+    record.run, tags = words[1::2], "".join(words[::2])
+    record.colours = tags if colours == "BW" else tags.translate(str.maketrans("WB", "BW"))
+    said = {name: node for node in reversed(nodes) for name in node}
+    black, white, result, date, event = [
+        _value(said.get(name, root), name) for name in ("PB", "PW", "RE", "DT", "EV")
+    ]
     # Little Golem gives the winner's letter alone, and null for no event.
     result += "+" * (result in ("B", "W"))
     event *= event != "null"
@@ -110,7 +119,7 @@ def _record(tree: Tree, given: Game | None, is_alone: bool) -> Record:
         (black, white), result or ending, rules if has_rules else None, date, event
     )
     record.is_bare = (
-        is_alone
+        text.is_alone
         and not (tree.variations or ending or nodes[1:])
         and root.keys() <= _saved_tags(record, root)
         and not any(
@@ -162,7 +171,8 @@ def _add_komi_and_handicap(
 def _add_steps(record: Record, nodes: list[Node], colours: str) -> str:
     """Returns the result, if a side resigned or forfeited. `colours` has each side's tag."""
     game, steps, ending = record.game, record.steps, ""
-    usual, sides = game.new_board(record.size), dict(zip(colours, Side, strict=True))
+    usual = _usual_start(game.name, record.size)
+    sides = {colours[0]: Side.FIRST, colours[1]: Side.SECOND}
     is_endless = game.conventions.passes == "free"
     # A set-up with no PL takes its turn from the move that follows.
     changes: dict[Move, Side | None] = {}
@@ -198,13 +208,14 @@ def _add_steps(record: Record, nodes: list[Node], colours: str) -> str:
                 ending = f"{'BW'[side.opponent]}+{_ENDINGS[word]}"
                 continue
             # Where a side may pass at will, its move alone can tell that it has the turn.
-            if changes or not moves or (turn is not None and not is_endless):
+            has_turn = (turn is not None and not is_endless) if moves else (side or turn)
+            if changes or has_turn:
                 steps.append(SetUp(changes, side if turn is None else turn))
                 set_ups += is_endless
             changes, turn, moves = {}, None, moves + 1
             is_plain = not (game.conventions.swaps and word in SWAPS)
             if is_plain:
-                _add_move(record, Play(text, side))
+                _add_move(record, shared_play(text, side) if len(text) < 4 else Play(text, side))
             else:
                 steps.append(Swap(text, pieces=SWAPS[word]))
         if "C" in node:
@@ -213,6 +224,12 @@ def _add_steps(record: Record, nodes: list[Node], colours: str) -> str:
         steps.append(SetUp(changes, _likely_turn(record, changes) if turn is None else turn))
     check_length(set_ups + (not is_endless) * len(steps), usual.shape)
     return ending
+
+
+@lru_cache(maxsize=4)
+def _usual_start(name: str, size: Size) -> BaseBoard:
+    """Only to look at."""
+    return GAMES[name].new_board(size)
 
 
 def _turn(node: Node, otherwise: Side | None) -> Side | None:
@@ -233,8 +250,9 @@ def _game(number: str) -> Game:
     raise ValueError(f"the record is of game GM[{excerpt(number)}]; these can be read: {choices}")
 
 
-def _size(game: Game, nodes: list[Node]) -> Size:
-    text = _once(nodes, "SZ")
+@lru_cache(maxsize=64)
+def _size(name: str, text: str, third: str) -> Size:
+    game = GAMES[name]
     if not text:
         numbers = [*reversed(game.new_board().shape)]
     elif match := re.fullmatch(r"([0-9]{1,4})(?:\s*[:xX]\s*([0-9]{1,4}))?", text):
@@ -243,7 +261,7 @@ def _size(game: Game, nodes: list[Node]) -> Size:
         raise ValueError(f"SZ[{excerpt(text)}] is not the size of a board")
     if len(game.entry_sizes) == 1 and numbers[0] != numbers[1]:
         raise ValueError(f"SZ[{text}] is not the size of a square board")
-    if len(game.entry_sizes) > 2 and (third := _once(nodes, THIRD_NUMBER)):
+    if third:
         if not re.fullmatch("[0-9]{1,4}", third):
             raise ValueError(f"{THIRD_NUMBER}[{excerpt(third)}] is not a number to connect")
         numbers.append(int(third))

@@ -2,8 +2,8 @@
 
 import re
 from collections.abc import Iterator
-from dataclasses import dataclass
 from functools import cache
+from typing import NamedTuple
 
 from challenge.records._faults import stray_text
 from challenge.records._sgf.encoding import sgf_blocks
@@ -19,6 +19,8 @@ _START = re.compile(rf"\(\s*;\s*(?=[A-Za-z]+\s*\[|[;()])|({_BARE_START})", re.MU
 _ROOT = re.compile(r"\(\s*;\s*(?:[A-Z]{2}\[[^\\\[\]]{0,80}\]\s*){0,4}?(?:FF|GM|SZ)\[[\w:]{1,9}\]")
 # Up to the next bracket that is in no value. The bound keeps the matcher's stack small.
 _RUN = re.compile(rf"[^()\[]*(?:\[{VALUE}\][^()\[]*){{0,1000}}", re.DOTALL)
+_BACKWARDS = r"\][a-zA-Z0-9]{1,3}\[[BW];\s*"
+_BARE_MOVES_BACKWARDS = re.compile(rf"(\)\s*(?:{_BACKWARDS}){{0,9999}})(?:{_BACKWARDS}){{2}}")
 _NAME = r"((?:(?!\][A-Z]{1,2}\[).){0,80}?)"
 _GOLEM_NAMES = re.compile(
     rf"(\(;(?:(?:FF|EV|GM|SZ)\[[^\[\]]{{0,80}}\]){{0,4}})PB\[{_NAME}\]PW\[{_NAME}\]"
@@ -26,18 +28,21 @@ _GOLEM_NAMES = re.compile(
 )
 
 
-@dataclass(frozen=True)
-class GameText:
-    text: str | None
-    """None if it is cut short."""
+class GameText(NamedTuple):
+    text: str
+    """Empty if it is cut short."""
     is_alone: bool
     """Whether the file, up to the next game, has no prose."""
 
-    def tree(self, number: int) -> Tree:
+    def parts(self, number: int) -> tuple[Tree, str]:
+        """The tree, less any bare moves at its end, and those moves. They need no parsing."""
+        # Two are left to the tree: the first may end a comment, and the second settles the turn.
+        ending = _BARE_MOVES_BACKWARDS.match(self.text[::-1])
+        cut = len(self.text) - (ending.end(1) if ending else 1)
         try:
-            if self.text is None:
+            if not self.text:
                 raise ValueError(CUT_SHORT)
-            return parse(self.text)
+            return parse(self.text[:cut] + ")"), self.text[cut:]
         except ValueError as error:
             raise ValueError(f"the SGF is cut short or damaged in game {number}: {error}") from None
 
@@ -57,7 +62,7 @@ def _too_many_marks() -> ValueError:
 
 def game_texts(source: Source) -> Iterator[GameText | ValueError]:
     window = Window(map(_with_escaped_names, sgf_blocks(source)))
-    texts: list[str | None] = []
+    texts: list[str] = []
     has_prose = has_unclosed = False
 
     @cache
@@ -78,8 +83,8 @@ def game_texts(source: Source) -> Iterator[GameText | ValueError]:
         opening = start.end() - stop
         end, is_whole = _end_of_game(window, nests=not has_unclosed)
         has_unclosed |= not is_whole
-        texts = ["(;" + window.text[window.position + opening : end] if is_whole else None]
-        check_marks(texts[0] or "")
+        texts = ["(;" + window.text[window.position + opening : end] if is_whole else ""]
+        check_marks(texts[0])
         window.advance(end)
 
 
@@ -96,6 +101,8 @@ def _end_of_game(window: Window, *, nests: bool) -> tuple[int, bool]:
         end, depth = _scan(text, inside, root.start() if root else len(text))
         if root or not depth or not window.extend():
             break
+    if not depth and text.find("(", inside, end) < 0:
+        return end, True
     root = root or _ROOT.search(text, inside, len(text) if depth else end)
     if depth:
         return root.start() if root else len(text), False
@@ -107,6 +114,11 @@ def _end_of_game(window: Window, *, nests: bool) -> tuple[int, bool]:
 
 def _scan(text: str, position: int, stop: int) -> tuple[int, int]:
     """From just inside a game: after its ), or at an open value, or at `stop`; and the depth."""
+    # With no escape and no variation, a ) that follows a ] is the end.
+    close = text.find(")", position, stop)
+    body = text[position : max(close, 0)]
+    if body.rstrip().endswith("]") and "(" not in body and "\\" not in body:
+        return close + 1, 0
     depth = 1
     for _ in range(2 * MAX_MARKS + 1):
         run = _RUN.match(text, position, stop)

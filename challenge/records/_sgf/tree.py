@@ -67,7 +67,9 @@ def parse(text: str) -> Tree:
             nodes.append(node)
         if not mark:
             if name and node is not None:
-                values = node.setdefault(name if len(name) == 1 and name < "a" else _name(name), [])
+                values = node.setdefault(
+                    name if len(name) < 3 and name.isupper() else _name(name), []
+                )
             if values is None:
                 raise ValueError("a value stands outside any node or property")
             values.append(value)
@@ -135,8 +137,8 @@ def unescaped(value: str) -> str:
 
 def simple_text(value: str) -> str:
     """SGF's SimpleText, which is one line."""
-    if value.isalnum():
-        return value
+    if value.isprintable() and "\\" not in value:
+        return value.strip(" ")
     return re.sub(r"[\t\n\v\f]", " ", unescaped(value)).strip(" ")
 
 
