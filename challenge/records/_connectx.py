@@ -18,7 +18,7 @@ from challenge.records._limits import check_length
 from challenge.records._record import Record, shared_play
 from challenge.records._source import Source
 
-_SIGNATURE = re.compile(r"""\[\s*(?:[012]\s*,\s*){8}|["']inarow["']""")
+_SIGNATURE = re.compile(r"""\[\s*(?:[012]\s*,\s*){8}|["'](?:inarow["']|board["']\s*:\s*\[)""")
 
 
 def recognises(source: Source) -> bool:

@@ -68,7 +68,7 @@ class _Drawing:
 
 
 def recognises(source: Source) -> bool:
-    lines = [line.strip() for line in source.head.split("\n", 200)[:200] if line.strip()]
+    lines = [_plain(line) for line in source.head.split("\n", 200)[:200] if line.strip()]
     squares = (row[1] for row in map(_row, lines) if row)
     runs = ([*run] for _, run in itertools.groupby(squares, len))
     # An OBF position has an odd number of symbols, and a title's rule has no discs.
@@ -81,15 +81,20 @@ def read(source: Source) -> Iterator[Record | ValueError]:
         yield attempt(f"line {drawing.line}", _record, drawing)
 
 
+def _plain(line: str) -> str:
+    """A web page has fixed spaces, and marks that make an emoji of a disc."""
+    return line.replace("\xa0", " ").replace("\ufe0f", "").strip()
+
+
 def _row(line: str) -> _Row | None:
-    match = _ROW.match(line[:_LONGEST_LINE].replace("\ufe0f", ""))
+    match = _ROW.match(line[:_LONGEST_LINE])
     return (match[1], re.sub(r"[\s|,]", "", match[2]).translate(_AS_OBF)) if match else None
 
 
 def _drawings(source: Source) -> Iterator[_Drawing]:
     """What is said between two boards is of the first, unless that has its side to move."""
     drawing, following = _Drawing(), _Drawing()
-    for number, line in enumerate(map(str.strip, source), 1):
+    for number, line in enumerate(map(_plain, source), 1):
         if _was_underline(drawing, line):
             drawing.line, drawing.rows = 0, []
         rows, turns = _rows_and_turns(line, drawing)

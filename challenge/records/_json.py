@@ -9,7 +9,7 @@ from challenge.records._record import has_moves
 from challenge.records._source import Source, Window
 from challenge.records._text import below_title
 
-_VALUE = re.compile(r"(?m)^[^\S\n]*(?:#|//).*|([^\s,\]])")
+_VALUE = re.compile(r"(?m)^[^\S\n]*(?:#|//|```).*|([^\s,\]])")
 # An array of objects or of whole boards. Any other is a value itself.
 _ARRAY = re.compile(r"\[\s*(?=\{|\[(?:[^\[\],]{1,20},){41})")
 

@@ -21,11 +21,12 @@ from challenge.records._table import Row
 from challenge.records._text import without_comment
 
 LINK = re.compile(
-    r"(?:hexworld\.org/board/?(?:index\.html)?|trmph\.com/hex/board/?)#([^\s\"'<>()\[\];|]*)"
+    r"(?i:hexworld\.org/board/?(?:index\.html)?|trmph\.com/hex/board/?)#([^\s\"'<>()\[\];|]*)"
     r"|^\s*([0-9]{1,2}(?:r[0-9]{1,2}|c[0-9]|n){1,3},\S*)\s*$"
 )
 _GAME = re.compile(r"([0-9]{1,4})(?:x([0-9]{1,4}))?(?:[a-z][0-9]{0,2}){0,9}(?:,([^,]*),?([^,]*))?")
 _WORD = re.compile(r"([a-z]{1,2}[0-9]{1,3}|:[sSp])|:([rf][bw])$|(.+)")
+_MOVES = re.compile(r"\b[a-z][0-9]{1,2}(?:[ :][sp]?)?[a-z][0-9]")
 _WORDS = {":s": "swap-pieces", ":S": "swap-sides", ":p": "pass"}
 _RESULTS = {"rb": "W+R", "rw": "B+R", "fb": "W+F", "fw": "B+F"}
 
@@ -42,6 +43,9 @@ def read(source: Source) -> Iterator[Record | ValueError]:
         links = [match[1] or match[2] or "" for match in LINK.finditer(line)]
         if not links and (has_moves(content) or "://" in line):
             yield ValueError(f"line {number}: {excerpt(line)!r} is no link to HexWorld or trmph")
+        elif parted := links and _MOVES.search(LINK.sub(" ", line)):
+            yield ValueError(f"line {number}: the moves from {parted[0]!r} on are outside the link")
+            continue
         for link in links:
             yield attempt(f"line {number}", _record, link, number)
 

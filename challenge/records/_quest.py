@@ -34,7 +34,7 @@ def read(source: Source) -> Iterator[Record | ValueError]:
 
 def _record(line: int, game: Any) -> Record:
     kind, position = member(game, "gtype", str), member(game, "position", dict)
-    if kind and not kind.startswith("reversi"):
+    if kind and not kind.strip().lower().startswith("reversi"):
         raise ValueError(f"the game is {excerpt(kind)}, not Othello")
     if "moves" not in position:
         raise ValueError('the game has no "position" with "moves"')
@@ -55,7 +55,8 @@ def _record(line: int, game: Any) -> Record:
             record.steps.append(Play("pass" if move == "-" else move))
         elif not status:
             raise ValueError(f'move {len(record.steps) + 1} has no "m"')
-    record.header = header._replace(result=_result(record, status))
+    if status:
+        record.header = header._replace(result=_result(record, status))
     return record
 
 

@@ -275,6 +275,7 @@ ROWS = "----\n-OX-\n-XXX\n----\n"
         ("hexworld.org/board/#11x9c1,a1", "11x9 is not the size of a square board"),
         ("hexworld.org/board/#9c1,a1:z", "':z', after 1 moves"),
         ("trmph.com/hex/board#9,a1\nb2c3", "line 2: .* is no link"),
+        ("trmph.com/hex/board#9, a1b2", "from 'a1b2' on are outside the link"),
         ("k1 a9\nb2 k1", "move 4 .* taken"),
         ("9x7 a1 swap", "is not the size of a square board"),
         ("\\HS\n\\HE\n\\GS\nSTO 0 2 1 3 3\n", "cut short"),
