@@ -59,7 +59,7 @@ def _record(line: int, value: Any, default: Size | None) -> Record:
 
 
 def _cells(state: Any, size: tuple[int, ...]) -> list[int]:
-    cells = state
+    cells: list[Any] = state
     if not isinstance(state, list):
         cells = member(member(state, "observation", dict) or state, "board", list)
     if len(cells) == size[1] and all(type(row) is list and len(row) == size[0] for row in cells):

@@ -13,7 +13,7 @@ from challenge._core.messages import UNREADABLE, errors_from
 from challenge._core.types import Side
 from challenge._games import GAMES
 from challenge.records import _text
-from challenge.records._formats import TABLE
+from challenge.records._formats import LISTS, TABLE, choose
 from challenge.records._header import NO_HEADER, Header
 from challenge.records._limits import check_counts
 from challenge.records._reading import Entry, GameRecord, entries, source_of
@@ -147,9 +147,13 @@ class RecordFile:
         game: str | None = None,
         may_be_typed: bool = False,
     ) -> None:
-        """`game` is for content that fits several. The file may turn out to hold another."""
+        """Without a `format`, `game` is only for content that leaves it open, and may be wrong."""
         self._entries: list[Entry] = []
         with source_of(path, game=game, may_be_typed=may_be_typed) as source:
+            with errors_from(source.name):
+                is_list = game and format is None and choose(source) in LISTS
+                if is_list and sum(each.recognises(source) for each in LISTS) == 1:
+                    source.game = None
             for entry in entries(source, format):
                 if isinstance(entry, ValueError):
                     raise entry

@@ -56,7 +56,7 @@ def _record(link: str, line: int) -> Record:
     if not match:
         raise ValueError(f"after the link's # must come a size and moves, not {excerpt(link)!r}")
     check_square(match[1], match[2] or match[1])
-    words, result = [], ""
+    words, result = list[str](), ""
     for word, ending, rest in _WORD.findall("".join(match.groups("")[2:])):
         if rest:
             raise ValueError(f"{excerpt(rest)!r}, after {len(words)} moves, is not a move")

@@ -52,7 +52,7 @@ def _is_unicode(source: Source) -> bool:
 
 
 def _pieces(source: Source) -> Iterator[bytes]:
-    pending = []
+    pending: list[bytes] = []
     for data in source.byte_blocks():
         if end := _CLEAN_END.match(data):
             yield b"".join([*pending, end[0]])
