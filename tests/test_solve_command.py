@@ -58,8 +58,8 @@ def test_a_position_out_of_time_does_not_stop_the_rest(capsys, tmp_path):
 @pytest.mark.parametrize(
     ("game", "text", "options", "cause"),
     [
-        ("hex", "3 a1 a1", [], "line 1: a1 is illegal"),
-        ("hex", "# nothing", [], "no position"),
+        ("hex", "3 a1 a1", [], "move 2 (a1) is illegal"),
+        ("hex", "# nothing", [], "no game"),
         ("hex", "(;GM[2]SZ[8])", [], "holds Othello, not Hex"),
         ("connect4", "44\n48", [], "game 2 (line 2): move 2 (8) is illegal"),
         ("connect4", "4", ["--size", "16x8"], "cols * (rows + 1) <= 128"),

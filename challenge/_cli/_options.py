@@ -9,6 +9,7 @@ from challenge._core.board.sizes import parse_size
 from challenge._core.storage.pages import new_storage
 from challenge._core.types import MEGABYTE, Size
 from challenge._games import GAMES
+from challenge.records._formats import NAMES
 
 _UNITS = {"": 1, "k": 1024, "m": MEGABYTE, "g": 1024 * MEGABYTE}
 
@@ -30,6 +31,12 @@ def board_size(text: str) -> Size:
 def add_game(parser: argparse.ArgumentParser, names: Collection[str] = GAMES) -> None:
     parser.add_argument(
         "game", type=str.lower, choices=names, metavar="GAME", help=", ".join(names)
+    )
+
+
+def add_record_format(parser: argparse.ArgumentParser, of: str) -> None:
+    parser.add_argument(
+        "--format", choices=NAMES, metavar="FORMAT", help=f"of {of} (default: by its content)"
     )
 
 

@@ -4,7 +4,7 @@ import argparse
 import random
 from pathlib import Path
 
-from challenge._cli._options import add_game, board_size
+from challenge._cli._options import add_game, add_record_format, board_size
 from challenge._core.board.game import Game
 from challenge._core.board.protocol import BaseBoard
 from challenge._core.messages import errors_from
@@ -28,6 +28,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     start = parser.add_mutually_exclusive_group()
     start.add_argument("--size", type=board_size, help="such as 9; in Connect Four 7x6 or 9x7x5")
     start.add_argument("--load", metavar="FILE", help="go on with the last game of this record")
+    add_record_format(parser, "--load's record")
     parser.add_argument("--komi", type=float, help="Go (default: 7.5, or 0.5 with a handicap)")
     parser.add_argument("--handicap", type=int, metavar="N", help="Go: Black starts with N stones")
     parser.add_argument("--save", metavar="FILE", help="write the game here after every move")
@@ -41,7 +42,11 @@ def run(arguments: argparse.Namespace) -> int:
     game, level = GAMES[arguments.game], level_name(arguments.level)
     if "-" in (arguments.load, arguments.save):
         raise ValueError("--load and --save need a file: the game uses standard input and output")
-    file = RecordFile(arguments.load) if arguments.load else None
+    file = None
+    if arguments.load:
+        file = RecordFile(
+            arguments.load, format=arguments.format, game=game.name, may_be_typed=True
+        )
     has_terms = arguments.komi is not None or arguments.handicap is not None
     if has_terms and (file or not game.territory):
         raise ValueError("--komi and --handicap are only for a new game of Go")

@@ -10,7 +10,13 @@ from dataclasses import dataclass
 from functools import partial
 from typing import Any
 
-from challenge._cli._options import add_game, board_size, byte_count, search_storage
+from challenge._cli._options import (
+    add_game,
+    add_record_format,
+    board_size,
+    byte_count,
+    search_storage,
+)
 from challenge._core.binding.calls import check_seconds
 from challenge._core.board.game import Game
 from challenge._core.board.protocol import BaseBoard
@@ -34,8 +40,9 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     add(
         "file",
         metavar="FILE",
-        help="positions or game records, - for standard input, or Connect Four moves such as 4453",
+        help="positions or game records, - for standard input, a link, or moves such as 4453",
     )
+    add_record_format(parser, "FILE")
     add("--size", type=board_size, help="Connect Four: such as 7x6 or 9x7x5, for lines without one")
     add("--all-moves", "--all-columns", action="store_true", help="score every legal move")
     add("--time-limit", "--seconds", type=float, metavar="SECONDS", help="CPU time a position")
@@ -59,7 +66,8 @@ def run(arguments: argparse.Namespace) -> int:
         options["empties_to_winner"] = True
 
     status = 0
-    for number, board in enumerate(load_positions(arguments.file, game, arguments.size), 1):
+    boards = load_positions(arguments.file, game, arguments.size, arguments.format)
+    for number, board in enumerate(boards, 1):
         solution, scores = None, None
         place = f"{source_name(arguments.file)}: position {number}"
         try:

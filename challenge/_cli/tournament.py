@@ -179,9 +179,10 @@ def _plan(game: str, entries: list[str], arguments: argparse.Namespace) -> Plan:
 
 
 def _read_openings(game: str, path: Path) -> tuple[Size, list[list[AnyMove]]]:
-    from challenge.records import load
+    from challenge.records._files import RecordFile
 
-    boards = load(path)
+    file = RecordFile(path, game=game)
+    boards = [file.replay(index) for index in range(len(file.records))]
     size = boards[0].size
     for number, board in enumerate(boards, 1):
         rules = GAMES[game]

@@ -133,6 +133,20 @@ cdef class CompiledBoard(BoardBinding):
             return
         raise IllegalMoveError(f"{move} is illegal: {reason}")
 
+    def _force(self, move):
+        """Play as HexGui lets people: a pass too, and after the win."""
+        cdef int cell = self.cell_of(move, self.position.size), winner = self.connected
+        if cell == PASS_CELL:
+            self.played.append(self.move_of[PASS_CELL])
+            self.position.turn ^= 1
+            return
+        self.connected = NOBODY
+        try:
+            CompiledBoard.push(self, move)
+        finally:
+            if winner != NOBODY:
+                self.connected = winner
+
     def pop(self):
         """Take back the last move, and return it.
 
@@ -140,8 +154,12 @@ cdef class CompiledBoard(BoardBinding):
             IndexError: no move has been played.
         """
         cdef int cell = self.take_back(self.position.size)
-        position_undo(&self.position, cell)
-        self.connected = NOBODY
+        if cell == PASS_CELL:
+            self.position.turn ^= 1
+        else:
+            position_undo(&self.position, cell)
+        if self.connected != NOBODY:
+            self.connected = position_winner(&self.position)
         return self.move_of[cell]
 
     def copy(self):
@@ -182,7 +200,8 @@ cdef class CompiledBoard(BoardBinding):
         cdef CompiledBoard board = CompiledBoard.__new__(CompiledBoard)
         board.position, board.connected = self.position, self.connected
         for age, move in enumerate(self.played[max(len(self.played) - 2, 0):][::-1]):
-            board.position.recent[age] = self.cell_of(move, self.position.size)
+            if move != self.move_of[PASS_CELL]:
+                board.position.recent[age] = self.cell_of(move, self.position.size)
         return board
 
     cdef DepthLimits depth_limits(self) noexcept:
