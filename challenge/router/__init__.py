@@ -9,8 +9,10 @@ from challenge.router._api.engine import (
     minimize,
     verify,
 )
-from challenge.router._api.firewalls import to_cisco, to_nftables
-from challenge.router._api.notation import Listing, parse
+from challenge.router._api.export import to_cidr
+from challenge.router._api.firewalls import to_cisco, to_nftables, to_nftset
+from challenge.router._api.prefixes import shortest_prefixes
+from challenge.router._api.readers.listing import Listing, parse, parse_all
 from challenge.router._api.values import Rule
 
 RouterRules = _module.RouterRules
@@ -25,7 +27,11 @@ __all__ = [
     "mean_scanned",
     "minimize",
     "parse",
+    "parse_all",
+    "shortest_prefixes",
+    "to_cidr",
     "to_cisco",
     "to_nftables",
+    "to_nftset",
     "verify",
 ]

@@ -5,9 +5,7 @@
 from libc.stdint cimport int64_t, uint8_t, uint32_t, uint64_t
 from libc.string cimport memcpy
 
-from challenge._core.search.budget cimport (
-    Budget, Effort, budget_elapsed, budget_limit, budget_start,
-)
+from challenge._core.search.budget cimport Budget, Effort, budget_elapsed, budget_start
 from challenge._core.storage.canary cimport canaries_lift
 from challenge._core.storage.frame cimport FRAME_BYTES, MEGABYTE, Frame, Settings, settings_status
 from challenge._core.storage.status cimport (
@@ -17,19 +15,21 @@ from challenge._core.storage.workspace cimport (
     WORKSPACE_ALIGNMENT, Workspace, storage_tail, workspace_borrow,
 )
 from challenge.router._rules.cubes cimport MAX_BITS, DecisionList, PackedRule, low_bits
-from challenge.router._rules.ranges cimport Range, TrieNode, range_absorb, range_of, ranges_merge
+from challenge.router._rules.ranges cimport (
+    Range, TrieNode, range_absorb, range_of, ranges_merge, trie_root,
+)
 from challenge.router._rules.types cimport ERROR_MAX_RULES, ERROR_NUM_BITS, ERROR_VALUES, Rule
 from challenge.router._rules.verify cimport Verifier, list_is_correct
 from challenge.router._search.arena cimport (
     Arena, arena_rest, arena_room, arena_take, arena_take_list,
 )
 from challenge.router._search.buddy cimport buddy_list
+from challenge.router._search.schedule cimport lift_deadline
 from challenge.router._search.windows cimport best_list
 
 
 cdef enum:
     ARENA_BYTES = 1030896       # all that is left
-    STEPS_PER_CHECK = 1 << 20   # about a millisecond, between two looks for Ctrl-C
 
 
 # The whole megabyte. Sizes depend on the input, so each stage carves the arena as it needs:
@@ -50,7 +50,7 @@ cdef struct Task:
     Effort effort
     uint64_t seed
     Arena arena           # what is left behind the ranges
-    Budget *budget        # counts steps, and has no limit: the annealer must end cold
+    Budget *budget        # counts steps; only the passes over a window run under a limit
     DecisionList result
 
 
@@ -116,7 +116,7 @@ cdef inline int make_list(Task *task, bint only_buddies) noexcept nogil:
     if task.effort.microseconds:
         budget_elapsed(budget)   # starts the clock
     task.range_count = ranges_merge(task.ranges, task.range_count, budget)
-    cdef TrieNode root = TrieNode(task.ranges, task.range_count, 0, task.bits)
+    cdef TrieNode root = trie_root(task.ranges, task.range_count, task.bits)
 
     # 4. Minimise: by the 1996 winner's method, or by ORTC and simulated annealing.
     if only_buddies:
@@ -166,7 +166,7 @@ cdef inline void open_storage(
     )
     cdef Workspace room = storage_tail(storage, storageSize, storage.arena)
     task.bits, task.arena, task.budget = bits, Arena(room.start, room.size, False), budget
-    budget_limit(budget, Effort(0, 0), STEPS_PER_CHECK)
+    lift_deadline(budget)
 
 
 cdef inline int read_values(Task *task, const long *values, size_t count) noexcept nogil:

@@ -1,6 +1,6 @@
 from array import array
 from collections.abc import Iterable
-from typing import SupportsIndex
+from typing import SupportsIndex, final
 
 from _typeshed import WriteableBuffer
 from typing_extensions import CapsuleType
@@ -31,4 +31,12 @@ def minimize(
 def check(
     rules: Iterable[Rule], ranges: array[int], bits: int, counting: bool
 ) -> tuple[int | None, list[int]]: ...
+
+@final
+class WideSet:
+    def __new__(cls, spans: Iterable[tuple[int, int]], bits: int) -> WideSet: ...
+    def shortest(self) -> tuple[list[Rule], array[int]]: ...
+    def counterexample(self, prefixes: Iterable[tuple[int, int, bool]]) -> int | None: ...
+
+def take_plain(line: str, listed4: list[int | range], listed6: list[int | range]) -> bool: ...
 def buddy_group(value: int, chunk: int) -> int: ...

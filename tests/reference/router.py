@@ -49,7 +49,7 @@ def shortest_prefix_list(allowed, bits):
     return 1 + min(costs(0, bits))
 
 
-def true_minima(bits):
+def true_minima(bits, only_prefixes=False):
     """The length of the shortest list for every set, keyed by its truth table.
 
     A breadth-first search: each step puts one more rule on top of every list so far.
@@ -58,7 +58,7 @@ def true_minima(bits):
     cubes = [
         sum(1 << address for address in addresses if address & mask == value)
         for mask, value in product(addresses, repeat=2)
-        if not value & ~mask
+        if not value & ~mask and not (only_prefixes and (mask | mask - 1) % 2**bits != 2**bits - 1)
     ]
     frontier, length = {0, 2 ** len(addresses) - 1}, 1
     minima = {}
@@ -70,3 +70,20 @@ def true_minima(bits):
         denying = {table & ~cube for table in frontier for cube in cubes}
         frontier, length = (allowing | denying) - minima.keys(), length + 1
     return minima
+
+
+def shortest_for_networks(networks, bits):
+    """As shortest_prefix_list, for (first, last) pairs in a space too wide to walk."""
+
+    def costs(first, width, spans):
+        last = first + 2**width - 1
+        spans = [(low, high) for low, high in spans if low <= last and high >= first]
+        if not spans:
+            return 0, 1
+        if any(low <= first and last <= high for low, high in spans):
+            return 1, 0
+        halves = (costs(start, width - 1, spans) for start in (first, first + 2 ** (width - 1)))
+        deny, allow = map(sum, zip(*halves, strict=True))
+        return min(deny, allow + 1), min(allow, deny + 1)
+
+    return 1 + min(costs(0, bits, networks))

@@ -2,7 +2,6 @@
 
 import io
 import json
-import re
 from ipaddress import ip_address, ip_network
 from pathlib import Path
 
@@ -10,6 +9,7 @@ import pytest
 
 from challenge._cli import main
 from challenge.router import Listing, parse, to_cisco, to_nftables, verify
+from tests.router.planted import planted
 
 ALL = 2**32 - 1
 OFFICE = """\
@@ -37,7 +37,7 @@ def run(tmp_path, capsys):
     [
         *["l0.0.0.1", "host 10.0.0.1", "ff", "bits 33", "bits eight", "-5", "%10.0.0.1"],
         *["localhost", "gateway.example.com", "any", "permit ip any any", "Everyone except:"],
-        *["face:b00c::/32", "Head office,10.0.0.0/8", "!guests", "a title\n" * 11],
+        *["face:b00g::/32", "Head office,10.0.0.0/8", "!guests", "a title\n" * 11],
     ],
 )
 @pytest.mark.parametrize("rest", ["2", "bits 32\n2"])
@@ -66,15 +66,92 @@ CASES = Path(__file__).parents[1] / "data" / "addresses"
 EXPECTED = json.loads((CASES / "expected.json").read_text())
 
 
+def lists_in(out):
+    """The JSON's rules for IPv4 and for IPv6."""
+    document = json.loads(out)
+    networks = [(ip_network(rule["network"]), rule["allow"]) for rule in document["rules6"]]
+    return (
+        [(rule["mask"], rule["value"], rule["allow"]) for rule in document["rules"]],
+        [(int(each.netmask), int(each.network_address), allow) for each, allow in networks],
+    )
+
+
+@pytest.mark.parametrize("options", [[], ["--prefixes"], ["--deny"]], ids=str)
 @pytest.mark.parametrize("name", EXPECTED)
-def test_a_users_list_is_read_rightly_or_refused(run, name):
-    status, out, err = run((CASES / name).read_bytes(), "--json")
-    if status and name != "addresses-exclusions.txt":
-        assert (status, out) == (2, "")
-        assert re.fullmatch(r"challenge: \S+allowed.txt: line \d+: .+\n", err)
-    else:
-        rules = [(rule["mask"], rule["value"], rule["allow"]) for rule in json.loads(out)["rules"]]
-        assert verify(rules, map(ip_network, EXPECTED[name]), 32)
+def test_a_users_list_is_read_rightly(run, name, options):
+    status, out, err = run((CASES / name).read_bytes(), "--json", "--seconds", "0.01", *options)
+    deny = "--deny" in options
+    if deny and "cisco" in name:
+        assert (status, "says itself what it denies" in err) == (2, True)
+        return
+    for rules, bits in zip(lists_in(out), (32, 128), strict=True):
+        listed = [each for each in map(ip_network, EXPECTED[name]) if each.max_prefixlen == bits]
+        assert verify([(*cube, allow != deny) for *cube, allow in rules], listed, bits)
+
+
+@pytest.mark.parametrize("name", EXPECTED)
+def test_cidr_gives_the_listed_blocks(run, name):
+    text = (CASES / name).read_bytes()
+    assert run(text, "--format", "cidr")[1].split() == EXPECTED[name]
+    if "cisco" not in name:
+        assert run(text, "--format", "cidr", "--deny")[1].split() == EXPECTED[name]
+
+
+@pytest.mark.parametrize("name", EXPECTED)
+@pytest.mark.parametrize("match", ["source", "destination"])
+def test_a_cisco_list_reads_back_as_it_was_written(run, name, match):
+    options = ["--format", "cisco", "--prefixes"]
+    written = run((CASES / name).read_bytes(), *options, "--match", match)[1]
+    assert run(written, "--format", "cidr")[1].split() == EXPECTED[name]
+    assert run(written, *options)[1] == written
+
+
+def test_a_cisco_list_never_grows(run):
+    rules = planted("wildcards", 4)[1]
+    assert len(lists_in(run(to_cisco(rules, 32), "--json", "--seconds", "1e-6")[1])[0]) == len(
+        rules
+    )
+
+
+def test_several_files(run, tmp_path, capsys):
+    files = {"a": '["10.0.0.0/24", "10.0.1.0/24"]', "b": "::1", "c": "!10.0.0.0/25", "d": ""}
+    paths = [str(tmp_path / name) for name in files]
+    for path, text in zip(paths, files.values(), strict=True):
+        Path(path).write_text(text)
+    assert main(["router", *paths, "--format", "cidr"]) == 0
+    assert capsys.readouterr() == (
+        "10.0.0.128/25\n10.0.1.0/24\n::1/128\n",
+        f"challenge: {paths[3]} has no address\n",
+    )
+    assert main(["router", *paths, "-o", paths[2]]) == 2
+    Path(paths[1]).write_text("::1\n::g")
+    assert main(["router", *paths]) == 2
+    assert f"{paths[1]}: line 2: " in capsys.readouterr().err
+
+
+def test_a_block_list_lets_the_other_family_and_wider_addresses_through(run):
+    assert lists_in(run("10.0.0.1", "--deny", "--json")[1])[1] == [(0, 0, True)]
+    assert lists_in(run("::1", "--deny", "--json")[1])[0] == [(0, 0, True)]
+    assert run("bits 8\n7", "--deny", "--format", "cisco")[1].splitlines()[1:] == [
+        "ip access-list extended blocked",
+        " deny ip host 0.0.0.7 any",
+        " permit ip any any",
+    ]
+    assert "so all are allowed" in run("", "--deny")[2]
+
+
+def test_ipv6_for_cisco(run):
+    def lines(*arguments):
+        return run(*arguments, "--format", "cisco")[1].split("\nipv6 access-list ")[1].splitlines()
+
+    # An explicit last denial would stop neighbour discovery.
+    assert lines("2001:db8::/32\n!2001:db8::1") == [
+        "allowed_v6",
+        " deny ipv6 2001:db8::1/128 any",
+        " permit ipv6 2001:db8::/32 any",
+    ]
+    assert lines("::/0", "--deny") == ["blocked_v6", " deny ipv6 any any"]
+    assert "all of IPv4 is denied" in run("::1")[2]
 
 
 @pytest.mark.parametrize(
@@ -180,6 +257,9 @@ def test_standard_input_and_a_file_out(tmp_path, monkeypatch):
         ("1", ["--max-rules", "1"], "allowed.txt: --max-rules is 1, but the list found has 2"),
         ("1", ["--hook", "input"], "--hook is only for --format nftables"),
         (b"\x7fELF\0\0\0\1", [], "allowed.txt: not a text file"),
+        ("1\n::1", ["--max-rules", "3"], "the list found has 4"),
+        ("1-2", ["--max-rules", "1", "--format", "cidr"], "the list found has 2"),
+        ("1", ["--prefixes", "--method", "buddy"], "--prefixes rules out"),
         ("!1", [], "allowed.txt: there are only exclusions"),
     ],
 )
@@ -202,6 +282,8 @@ def test_the_input_is_never_written_over(run, tmp_path, name):
     [
         ("r.json", [], "json"),
         ("r.NFT", [], "nftables"),
+        ("r.nft", ["--format", "nftset"], "nftset"),
+        ("r.cidr", [], "cidr"),
         ("r.acl", [], "cisco"),
         ("r.txt", [], "table"),
         ("r.txt", ["--json"], "json"),

@@ -1,10 +1,13 @@
 """`router.parse`: each line is read, is a comment, or is refused."""
 
+import random
+from ipaddress import IPv4Network, IPv6Network, ip_network
+
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from challenge.router import parse
+from challenge.router import _module, parse
 
 ALL = 2**32 - 1
 
@@ -28,6 +31,8 @@ ALL = 2**32 - 1
         ("0.0.0.0/0", range(2**32)),
         ("0xC0000000/2", range(3 << 30, 2**32)),
         ('"37",,', 37),
+        ('10.0.0.1,"Depot, floor 3"', 0x0A000001),
+        ("10.0.0.1\tOffice", 0x0A000001),
         ("37;", 37),
         (";37;", 37),
         ("37; the printer", 37),
@@ -79,9 +84,21 @@ def test_forms(line, expected):
         ("!host 10.1.0.1", "the exclusion"),
         ("!guests", "the exclusion"),
         ("! guests.example.com", "the exclusion"),
-        ("!fe80::/10", "IPv6"),
-        ("!::", "IPv6"),
-        ("2001:db8::/32", "IPv6"),
+        ("2001:db8::1/32", "the block starts at 2001:db8::"),
+        ("2001:db8::/129", "above 128"),
+        ("2001:db8::/255.0.0.0", "needs a prefix length"),
+        ("10.0.0.0/::8", "needs a prefix length"),
+        ("1::2::3", "At most one '::'"),
+        ("fe80::1%eth0", "cannot read"),
+        ("fe80::1; deny", "cannot read"),
+        (";fe80::1", "another column"),
+        ("10.0.0.1-::ffff:10.0.0.2", "one of each family"),
+        ("::1-5", "at one end only"),
+        ("10.0.0.0,8", "cannot read"),
+        ("10.0.0.0,Office,8", "cannot read"),
+        ("10.0.0.1,10.0.0.9", "cannot read"),
+        ("10.0.0.1,Office,no", "cannot read"),
+        ('10.0.0.1,"Office', "cannot read"),
         ("bits 8", "before the values"),
         ("9" * 5000, "longer than 200"),
     ],
@@ -184,3 +201,58 @@ def test_an_exclusion_yields_only_to_an_entry_inside_it(allowed, excluded):
         return narrowest and all(narrowest < hole for hole in holes if value in hole)
 
     assert members(lines) == members(lines[::-1]) == set(filter(allows, range(21)))
+
+
+@pytest.mark.parametrize(
+    ("line", "expected"),
+    [
+        ("::", 0),
+        ("FE80::A # a host", 0xFE80 << 112 | 10),
+        ("::ffff:1.2.3.4", 0xFFFF_01020304),
+        ("0:0:0:0:0:0:0:0100/120", range(256, 512)),
+        ("::1 - ::f", range(1, 16)),
+        ("::/0", range(2**128)),
+        ("abcd::/16,Office", range(0xABCD << 112, 0xABCE << 112)),
+    ],
+)
+def test_ipv6_forms(line, expected):
+    listing = parse(line)
+    assert (listing.allowed, listing.allowed6) == ([], [expected])
+
+
+def test_each_family_has_its_own_exclusions():
+    listing = parse("0-9\n::0-::9\n!::1\n!8-9")
+    assert (listing.allowed, listing.allowed6) == ([range(8)], [0, range(2, 10)])
+    with pytest.raises(ValueError, match="only exclusions for IPv6"):
+        parse("1\n!::1")
+
+
+def test_a_block_list():
+    listing = parse("bits 4\n2-9 ; denied in May\n!5", deny=True)
+    assert listing.allowed == [range(2), 5, range(10, 16)]
+    assert listing.allowed6 == [range(2**128)]
+    for line in "10.0.0.1 ; allow", "10.0.0.1,Office,permit":
+        with pytest.raises(ValueError, match="line 1: cannot read"):
+            parse(line, deny=True)
+
+
+def test_the_quick_reader_takes_only_what_ipaddress_does():
+    rng, taken = random.Random(0), 0
+    for _ in range(6000):
+        kind, bits = rng.choice([(IPv4Network, 32), (IPv6Network, 128)])
+        free = rng.randint(0, bits)
+        network = kind((rng.getrandbits(bits) >> free << free, bits - free))
+        text = list(rng.choice([str(network), network.exploded, str(network[-1])]))
+        for _ in range(rng.randrange(3)):
+            place = rng.randrange(len(text) + 1)
+            text[place : place + rng.randrange(2)] = rng.choice(["", *"0019fFg:./ -%\0٣"])
+        listed = {4: [], 6: []}
+        if _module.take_plain("".join(text), listed[4], listed[6]):
+            expected = ip_network("".join(text))
+            first, last = int(expected[0]), int(expected[-1])
+            assert listed.pop(expected.version) == [
+                range(first, last + 1) if first < last else first
+            ]
+            taken += 1
+        assert not any(listed.values())
+    assert 2000 < taken < 5000

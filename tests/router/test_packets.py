@@ -4,7 +4,7 @@ import socket
 
 import pytest
 
-from challenge.router import minimize, parse, to_nftables
+from challenge.router import minimize, parse, shortest_prefixes, to_nftables, to_nftset
 from challenge.router._api.firewalls import HOOKS
 from tests.router.network import arrives, own_network
 
@@ -14,8 +14,20 @@ FAR, OTHER_FAR, FAR6 = "198.51.100.10", "198.51.100.11", "2001:db8:2::10"
 
 
 def script(*entries, **options):
+    listing = parse("\n".join(entries), deny=options.get("deny", False))
+    rules, rules6 = (
+        minimize(listing.allowed, listing.bits),
+        shortest_prefixes(listing.allowed6, 128),
+    )
+    return to_nftables(rules, listing.bits, rules6=rules6, **options)
+
+
+def sets(*entries, **options):
     listing = parse("\n".join(entries))
-    return to_nftables(minimize(listing.allowed, listing.bits), listing.bits, **options)
+    return to_nftset(listing.allowed, listing.allowed6, **options)
+
+
+FORMATS = pytest.mark.parametrize("write", [script, sets])
 
 
 @pytest.fixture(scope="module")
@@ -202,3 +214,70 @@ def test_a_hook_in_the_ip_table_is_replaced_too(network):
 @pytest.mark.parametrize("hook", [None, "input"])
 def test_any_name_loads(network, name, hook):
     network.load(script("bits 4", "0-6", "8-15", name=name, hook=hook))
+
+
+def introduce(network):
+    """Once the neighbours know each other, nothing but the rules can hold a packet up."""
+    for ends in (NEAR6, HOST6), (NEAR6, FAR6), (FAR6, HOST6):
+        network.expect(True, *ends)
+
+
+@FORMATS
+@pytest.mark.parametrize("deny", [False, True])
+def test_both_families(network, write, deny):
+    introduce(network)
+    network.load(write(ANN, "2001:db8::/32", f"!{FAR6}", hook="input", deny=deny))
+    for source, listed in (ANN, True), (BOB, False), (NEAR6, True), (FAR6, False):
+        network.expect(listed != deny, source, HOST6 if ":" in source else HOST)
+    # A reload leaves nothing of the old list, in either family.
+    network.load(write(BOB, hook="input", deny=deny))
+    for source, listed in (ANN, False), (BOB, True), (NEAR6, False):
+        network.expect(listed != deny, source, HOST6 if ":" in source else HOST)
+
+
+@FORMATS
+def test_ipv6_destinations(network, write):
+    introduce(network)
+    network.load(write(FAR6, hook="forward", match="destination"))
+    network.expect(True, NEAR6, FAR6)
+    network.expect(False, FAR6, NEAR6)
+    network.expect(False, ANN, FAR)
+
+
+@FORMATS
+def test_a_block_list_shares_a_hook_with_an_allow_list(network, write):
+    network.load(write(ANN, BOB, hook="input"))
+    network.load(write(BOB, hook="input", deny=True))
+    for source, expected in (ANN, True), (BOB, False), (EVE, False):
+        network.expect(expected, source, HOST)
+
+
+@FORMATS
+def test_a_block_list_leaves_the_rest_to_the_chain_that_jumps_to_it(network, write):
+    introduce(network)
+    network.load(write(BOB, NEAR6, deny=True))
+    for family in "ip", "ip6":
+        network.load(
+            f"add chain {family} challenge mine {{ type filter hook input priority 0; }}\n"
+            f"add rule {family} challenge mine meta l4proto udp jump blocked_rules\n"
+        )
+    network.load(f"add rule ip challenge mine ip saddr {EVE} drop")
+    for source, expected in (ANN, True), (BOB, False), (EVE, False), (NEAR6, False), (FAR6, True):
+        network.expect(expected, source, HOST6 if ":" in source else HOST)
+
+
+def test_one_format_replaces_the_other(network):
+    for write, source, other in (sets, ANN, BOB), (script, BOB, ANN), (sets, EVE, ANN):
+        network.load(write(source, hook="input"))
+        network.expect(True, source, HOST)
+        network.expect(False, other, HOST)
+
+
+@FORMATS
+def test_the_ends_of_the_address_space_load(network, write):
+    network.load(write("0.0.0.0/0", "::/0", hook="input"))
+    network.expect(True, EVE, HOST)
+    network.expect(True, NEAR6, HOST6)
+    network.load(
+        write("0.0.0.0", "255.255.255.255", "::", "::1.2.3.4", "::ffff:1.2.3.4", "ffff::/16")
+    )

@@ -14,6 +14,7 @@ from challenge import MEGABYTE, StorageError, router
 from challenge.router import Rule, admitted, mean_scanned, minimize, verify
 from tests.reference import router as reference
 from tests.router import inputs
+from tests.router.planted import planted
 
 QUICK = 2_000_000
 METHODS = pytest.mark.parametrize("method", ["best", "buddy"])
@@ -122,6 +123,26 @@ def test_a_hidden_list_is_found_again():
 def test_a_pattern_in_the_high_bits_is_not_cut_up():
     allowed = [value for value in range(0, 2**18, 2) if value != 77_776]
     assert len(minimize(allowed, 18)) == 3
+
+
+@pytest.mark.parametrize(
+    ("kind", "complement"),
+    [("one_hole", False), ("holes_of_all_sizes", True), ("wildcards", False)],
+)
+def test_a_pattern_that_spans_the_set_is_found(kind, complement):
+    allowed, hidden = planted(kind, 4, complement=complement)
+    rules = minimize(allowed, 32)
+    assert len(rules) <= 1.1 * len(hidden)
+    rng = random.Random(0)
+    for run in rng.sample(allowed, 200):
+        for address in run[0], run[0] ^ 1 << rng.randrange(32):
+            assert reference.decision(rules, address) == reference.decision(hidden, address)
+
+
+@pytest.mark.parametrize("seconds", [1e-6, 0.01, 0.02, 0.04, 0.08])
+def test_a_list_is_correct_wherever_time_runs_out(seconds):
+    values = inputs.clustered(32, 35_000, seed=2)
+    assert verify(minimize(values, 32, seconds=seconds), values, 32)
 
 
 @pytest.mark.parametrize("complement", [False, True])

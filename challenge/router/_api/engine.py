@@ -4,13 +4,15 @@ from __future__ import annotations
 
 import operator
 from array import array
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, Literal, SupportsIndex
 
 from challenge._core.types import MEGABYTE
 from challenge.router import _module
+from challenge.router._api.prefixes import wrong_address
 from challenge.router._api.values import (
+    IPV6_BITS,
     MAX_BITS,
     Allowed,
     Rule,
@@ -67,7 +69,7 @@ def minimize(
         allowed: the allowed values: integers, ranges, IPv4Addresses and IPv4Networks.
         bits: the width of an address, from 1 to 32.
         method: "best" for simulated annealing, or "buddy" for the 1996 winner's method.
-        seconds: CPU time to anneal for. Without it, the same set always gives the same list.
+        seconds: CPU time to search for. Without it, the same set always gives the same list.
         nodes: steps to anneal for, about a thousand million to a second.
         seed: other seeds give other lists.
         storage: a writable buffer of at least 1 MB; by default one that is large enough.
@@ -98,18 +100,20 @@ def verify(rules: Rules, allowed: Allowed, bits: int) -> Verdict:
 
     Args:
         rules: (mask, value, allow) for each rule, in order.
-        allowed: the allowed values: integers, ranges, IPv4Addresses and IPv4Networks.
-        bits: the width of an address, from 1 to 32.
+        allowed: the allowed values: integers, ranges, and addresses and networks of `ipaddress`.
+        bits: the width of an address, from 1 to 128. Above 32, every mask must be a prefix.
 
     Raises:
-        ValueError: a value does not fit in `bits`, or `bits` is out of range.
+        ValueError: a value does not fit in `bits`, or `bits` or a mask is not as above.
         TypeError: a rule or a value has the wrong form.
 
     >>> from challenge import router
     >>> router.verify([(0xFE, 2, True), (0, 0, False)], [2], 8)
     Verdict(counterexample=3)
     """
-    bits = check_bits(bits)
+    bits = check_bits(bits, most=IPV6_BITS)
+    if bits > MAX_BITS:
+        return Verdict(wrong_address(rules, allowed, bits))
     ranges, _ = _merged(allowed, bits)
     live = filter(None, (live_rule(rule, bits) for rule in rules))
     return Verdict(_module.check(live, ranges, bits, False)[0])
@@ -160,7 +164,7 @@ def mean_scanned(rules: Rules, allowed: Allowed, bits: int) -> float:
     return mean_position(admitted(rules, allowed, bits))
 
 
-def mean_position(counts: list[int]) -> float:
+def mean_position(counts: Sequence[int]) -> float:
     return sum(place * count for place, count in enumerate(counts, 1)) / max(sum(counts), 1)
 
 

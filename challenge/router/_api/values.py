@@ -5,14 +5,24 @@ from __future__ import annotations
 import operator
 from array import array
 from collections.abc import Iterable, Iterator
-from ipaddress import IPv4Address, IPv4Interface, IPv4Network
+from ipaddress import (
+    IPv4Address,
+    IPv4Interface,
+    IPv4Network,
+    IPv6Address,
+    IPv6Interface,
+    IPv6Network,
+)
 from typing import NamedTuple, SupportsIndex
 
+from challenge.router._api.spans import Span
+
 MAX_BITS = 32
+IPV6_BITS = 128
 MAX_RANGES = 1 << 24
 _TOO_MANY = f"there are more than {MAX_RANGES:,} separate values and ranges"
 
-Addresses = SupportsIndex | range | IPv4Address | IPv4Network
+Addresses = SupportsIndex | range | IPv4Address | IPv4Network | IPv6Address | IPv6Network
 Allowed = Iterable[Addresses]
 
 
@@ -33,9 +43,9 @@ class Rule(NamedTuple):
 Rule.__module__ = "challenge.router"
 
 
-def check_bits(bits: SupportsIndex, name: str = "bits") -> int:
-    if not 1 <= operator.index(bits) <= MAX_BITS:
-        raise ValueError(f"{name} must be from 1 to {MAX_BITS}, not {bits}")
+def check_bits(bits: SupportsIndex, name: str = "bits", most: int = MAX_BITS) -> int:
+    if not 1 <= operator.index(bits) <= most:
+        raise ValueError(f"{name} must be from 1 to {most}, not {bits}")
     return operator.index(bits)
 
 
@@ -46,13 +56,9 @@ def does_not_fit(value: int, bits: int) -> ValueError:
 
 def pack_ranges(allowed: Allowed, bits: int) -> array[int]:
     """The set for the compiled module: words with a first address above a last one."""
-    if isinstance(allowed, str):
-        raise TypeError("allowed must hold values, not text; read text with router.parse")
     packed = array("Q")
     follower = -1
-    for first, last in _spans(allowed):
-        if first < 0 or last >> bits:
-            raise does_not_fit(first if first < 0 else last, bits)
+    for first, last in spans_in(allowed, bits):
         if first == follower:
             packed[-1] += last + 1 - first
         elif len(packed) < MAX_RANGES:
@@ -63,31 +69,45 @@ def pack_ranges(allowed: Allowed, bits: int) -> array[int]:
     return packed
 
 
-def _spans(allowed: Allowed) -> Iterator[tuple[int, int]]:
-    for item in [allowed] if isinstance(allowed, range | IPv4Network) else allowed:
+def spans_in(allowed: Allowed, bits: int) -> Iterator[Span]:
+    if isinstance(allowed, str):
+        raise TypeError("allowed must hold values, not text; read text with router.parse")
+    for item in [allowed] if isinstance(allowed, range | IPv4Network | IPv6Network) else allowed:
         if isinstance(item, int):
-            yield item, item
-        elif isinstance(item, range):
-            if abs(item.step) != 1:
-                if item[MAX_RANGES:]:
-                    raise ValueError(_TOO_MANY)
-                yield from zip(item, item, strict=True)
-            elif item:
-                yield min(item[0], item[-1]), max(item[0], item[-1])
-        elif isinstance(item, IPv4Network):
-            first = int(item.network_address)
-            yield first, first | (1 << MAX_BITS - item.prefixlen) - 1
-        elif isinstance(item, IPv4Interface):
-            raise TypeError(f"the interface {item} is ambiguous: give its .ip or its .network")
-        elif isinstance(item, IPv4Address):
-            yield int(item), int(item)
-        elif hasattr(item, "__index__"):
-            yield operator.index(item), operator.index(item)
+            first = last = item
+        elif not isinstance(item, range):
+            first, last = _span_of(item, bits)
+        elif not item:
+            continue
+        elif item.step == 1:
+            first, last = item.start, item.stop - 1
+        elif item.step == -1:
+            first, last = item.stop + 1, item.start
+        elif item[MAX_RANGES:]:
+            raise ValueError(_TOO_MANY)
         else:
-            raise TypeError(
-                f"an allowed value must be an int, a range, an IPv4Address or an IPv4Network, "
-                f"not {type(item).__name__}"
-            )
+            yield from spans_in(iter(item), bits)
+            continue
+        if first < 0 or last >> bits:
+            raise does_not_fit(first if first < 0 else last, bits)
+        yield first, last
+
+
+def _span_of(item: object, bits: int) -> Span:
+    if isinstance(item, IPv4Interface | IPv6Interface):
+        raise TypeError(f"the interface {item} is ambiguous: give its .ip or its .network")
+    if hasattr(item, "__index__"):
+        return operator.index(item), operator.index(item)
+    version = 6 if bits == IPV6_BITS else 4
+    if isinstance(item, IPv4Network | IPv6Network) and item.version == version:
+        first = int(item.network_address)
+        return first, first | (1 << item.max_prefixlen - item.prefixlen) - 1
+    if isinstance(item, IPv4Address | IPv6Address) and item.version == version:
+        return int(item), int(item)
+    raise TypeError(
+        f"an allowed value of {bits} bits must be an int, a range, an IPv{version}Address or an "
+        f"IPv{version}Network, not {type(item).__name__}"
+    )
 
 
 def live_rule(rule: Iterable[SupportsIndex], bits: int) -> Rule | None:

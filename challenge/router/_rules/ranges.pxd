@@ -2,6 +2,10 @@
 #
 # The trie is never built. A node is a prefix and the slice of the ranges that reach into it,
 # and its halves are found by bisection.
+#
+# A walk may fold the trie: where two halves are alike it visits one, and leaves their bit free.
+# That is the elimination rule of binary decision diagrams (Bryant, "Graph-Based Algorithms for
+# Boolean Function Manipulation", 1986). A pattern that repeats is then met once.
 
 from libc.stdint cimport uint32_t, uint64_t
 
@@ -24,6 +28,8 @@ cdef struct TrieNode:
     size_t count
     uint32_t first   # its lowest address
     int width        # its free bits
+    uint32_t folded  # the bits above those that folding has left free
+    bint folds       # whether node_fold applies, here and below
 
 
 cdef inline Range range_of(uint64_t first, uint64_t last) noexcept nogil:
@@ -74,8 +80,17 @@ cdef inline size_t count_blocks(const Range *ranges, size_t count) noexcept nogi
     return blocks
 
 
+cdef inline TrieNode trie_root(const Range *ranges, size_t count, int bits) noexcept nogil:
+    return TrieNode(ranges, count, 0, bits, 0, False)
+
+
+cdef inline TrieNode node_folding(TrieNode node, bint folds) noexcept nogil:
+    node.folds = folds
+    return node
+
+
 cdef inline Cube node_cube(TrieNode node) noexcept nogil:
-    return Cube(~low_bits(node.width), node.first)
+    return Cube(~(low_bits(node.width) | node.folded), node.first)
 
 
 cdef inline int node_action(TrieNode node) noexcept nogil:
@@ -98,8 +113,29 @@ cdef inline void node_split(TrieNode node, TrieNode *halves) noexcept nogil:
         else:
             above = probe
     cdef bint straddles = below < node.count and range_first(node.ranges[below]) < middle
-    halves[0] = TrieNode(node.ranges, below + straddles, node.first, node.width - 1)
-    halves[1] = TrieNode(node.ranges + below, node.count - below, middle, node.width - 1)
+    halves[0] = TrieNode(node.ranges, below + straddles, node.first, node.width - 1,
+                         node.folded, node.folds)
+    halves[1] = TrieNode(node.ranges + below, node.count - below, middle, node.width - 1,
+                         node.folded, node.folds)
+
+
+cdef inline Range node_range(const TrieNode *node, size_t index) noexcept nogil:
+    """The part of a range that is in the node, counted from the node's first address."""
+    cdef uint64_t first = node.first, last = first | low_bits(node.width)
+    return range_of(max(range_first(node.ranges[index]), first) - first,
+                    min(range_last(node.ranges[index]), last) - first)
+
+
+cdef inline bint node_fold(TrieNode *halves) noexcept nogil:
+    """If the halves are alike, make the lower one stand for both."""
+    cdef size_t index
+    if not halves[0].folds or halves[0].count != halves[1].count:
+        return False
+    for index in range(halves[0].count):
+        if node_range(&halves[0], index) != node_range(&halves[1], index):
+            return False
+    halves[0].folded |= halves[0].first ^ halves[1].first
+    return True
 
 
 cdef inline int node_unused_bits(TrieNode node) noexcept nogil:

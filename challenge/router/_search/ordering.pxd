@@ -9,8 +9,8 @@
 from libc.stdint cimport int64_t, uint32_t, uint64_t
 
 from challenge._core.bits cimport bits_count
-from challenge._core.search.budget cimport Budget, budget_spend
-from challenge.router._rules.cubes cimport ALLOW, DENY, PackedRule, cubes_intersect
+from challenge._core.search.budget cimport Budget, budget_spend, budget_start
+from challenge.router._rules.cubes cimport ALLOW, DENY, PackedRule, cubes_intersect, low_bits
 from challenge.router._rules.sort cimport pair_index, pair_number, pair_of, sort_by_priority
 from challenge.router._search.truth_table cimport (
     Cursor, Tile, TruthTable, cursor_next, cursor_start, table_apply, table_rewind, tile_covered,
@@ -34,17 +34,26 @@ cdef inline int64_t would_admit(TruthTable *table, PackedRule rule) noexcept nog
         if touched & tile.undecided[<int>DENY]:
             return -1
         admitted += (<uint64_t>bits_count(tile_covered(tile, rule.cube, touched)
-                                          & tile.undecided[<int>ALLOW]) << (tile.shift & 31))
+                                          & tile.undecided[<int>ALLOW])
+                     << bits_count(tile.finer | low_bits(tile.shift & 31)))
     return <int64_t>admitted
 
 
-cdef inline void tag_admitted(TruthTable *table, PackedRule *rules, size_t count) noexcept nogil:
-    """Tag each rule with the addresses that it admits. A mixed window has fewer than 2**32."""
+cdef inline void tag_admitted(
+    TruthTable *table, PackedRule *rules, size_t count, Budget *budget
+) noexcept nogil:
+    """Tag each rule with the addresses that it admits, or with 0 once time is up.
+
+    A mixed window has fewer than 2**32.
+    """
     cdef size_t index
     table_rewind(table)
     for index in range(count):
-        rules[index].tag = <uint32_t>would_admit(table, rules[index])
-        table_apply(table, rules[index])
+        rules[index].tag = 0
+        if not budget_spend(budget, table.work):
+            table.work = 0
+            rules[index].tag = <uint32_t>would_admit(table, rules[index])
+            table_apply(table, rules[index])
 
 
 cdef inline bint conflict(PackedRule a, PackedRule b) noexcept nogil:
@@ -76,7 +85,7 @@ cdef inline void assign_priorities(
 
 
 cdef inline bint exchange_neighbours(
-    TruthTable *table, PackedRule *rules, size_t count
+    TruthTable *table, PackedRule *rules, size_t count, Budget *budget
 ) noexcept nogil:
     """One pass of a bubble sort that makes only exchanges which keep the list correct."""
     cdef bint exchanged = False
@@ -84,6 +93,9 @@ cdef inline bint exchange_neighbours(
     cdef size_t index
     table_rewind(table)
     for index in range(1, count):
+        if budget_spend(budget, table.work):
+            return False
+        table.work = 0
         admitted = would_admit(table, rules[index]) if rules[index].allow else 0
         if admitted > would_admit(table, rules[index - 1]):
             rules[index - 1], rules[index] = rules[index], rules[index - 1]
@@ -98,14 +110,18 @@ cdef inline void order_window(
     Budget *budget,
 ) noexcept nogil:
     """Order all but the catch-all, and leave each rule tagged with the addresses that it admits."""
-    tag_admitted(table, rules, count)
+    cdef Budget unlimited   # half a sort would change the list's meaning
+    budget_start(&unlimited, NULL)
+    tag_admitted(table, rules, count, budget)
     assign_priorities(rules, count - 1, priorities, budget)
-    sort_by_priority(rules, count - 1, priorities, spare, budget)
+    if budget.stopped:
+        return
+    sort_by_priority(rules, count - 1, priorities, spare, &unlimited)
     for _ in range(1 + MAX_EXCHANGES // count):
-        table.work = 0
-        if not exchange_neighbours(table, rules, count - 1) or budget_spend(budget, table.work):
+        if not exchange_neighbours(table, rules, count - 1, budget):
             break
-    tag_admitted(table, rules, count)
+    if not budget.stopped:
+        tag_admitted(table, rules, count, budget)
 
 
 cdef inline void chain_priorities(

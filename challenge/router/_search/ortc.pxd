@@ -4,6 +4,8 @@
 # With two actions its three passes fold into one. A node prefers to inherit DENY or ALLOW, or does
 # not mind. Halves that prefer opposite actions cost one rule. It is written at once for the half
 # to be allowed, and turned round if ALLOW turns out to be inherited.
+#
+# On a folded trie the rules leave the folded bits free, so they are fewer, and not all prefixes.
 
 from libc.stdint cimport uint32_t
 
@@ -11,7 +13,9 @@ from challenge._core.search.budget cimport Budget, budget_spend
 from challenge.router._rules.cubes cimport (
     ALLOW, DENY, DecisionList, PackedRule, catch_all, list_append, rule_tagged,
 )
-from challenge.router._rules.ranges cimport MIXED, TrieNode, node_action, node_cube, node_split
+from challenge.router._rules.ranges cimport (
+    MIXED, TrieNode, node_action, node_cube, node_fold, node_split,
+)
 
 
 cdef enum:
@@ -39,6 +43,8 @@ cdef inline int ortc_visit(TrieNode node, DecisionList *rules, Budget *budget) n
     if low != MIXED or budget_spend(budget, 1):
         return low
     node_split(node, halves)
+    if node_fold(halves):
+        return ortc_visit(halves[0], rules, budget)
     low = ortc_visit(halves[0], rules, budget)
     high = ortc_visit(halves[1], rules, budget)
     if low == high:

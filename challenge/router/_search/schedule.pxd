@@ -5,10 +5,13 @@
 # as the next run looks unlikely to pay for itself by the 1996 score, two rules for a second.
 #
 # Work is counted in steps of about a nanosecond, so no clock is read unless seconds were given.
+# If they were, each pass over a window has a deadline, at which it leaves the list as it was.
 
 from libc.stdint cimport uint64_t
 
-from challenge._core.search.budget cimport Budget, Effort, budget_elapsed
+from challenge._core.search.budget cimport (
+    Budget, Effort, budget_check, budget_elapsed, budget_limit,
+)
 from challenge.router._search.annealing cimport (
     WHOLE_RUN, Annealer, annealer_irredundant, annealer_restart, annealer_set_temperature,
     annealer_sweep,
@@ -22,6 +25,8 @@ cdef enum:
     STEPS_PER_PREFIX = 80000      # or this many for each prefix rule, if that is more
     STEPS_PER_SQUARE = 60000      # a small window needs 400 sweeps a rule, of 150 steps a rule
     ALL_PARTS = 1 + 4 + 16 + 64   # the runs, in parts of a window's share
+    FINISHING_PART = 32           # of a share of seconds, one in this many is kept for ordering
+    STEPS_PER_CHECK = 1 << 18     # between two looks at the clock, and for Ctrl-C
 
 
 cdef struct Schedule:
@@ -58,6 +63,24 @@ cdef inline uint64_t schedule_spent(const Schedule *schedule) noexcept nogil:
     return spent
 
 
+cdef inline bint schedule_is_late(const Schedule *schedule) noexcept nogil:
+    return (schedule.limit.microseconds
+            and <uint64_t>budget_elapsed(schedule.budget) >= schedule.limit.microseconds)
+
+
+cdef inline void set_deadline(const Schedule *schedule, uint64_t end) noexcept nogil:
+    """Make the budget stop at `end` of the whole effort, if that is in seconds."""
+    cdef uint64_t whole = schedule.limit.microseconds
+    if whole:
+        end = whole // WHOLE_EFFORT * end + whole % WHOLE_EFFORT * end // WHOLE_EFFORT
+        budget_limit(schedule.budget, Effort(0, max(end, <uint64_t>1)), STEPS_PER_CHECK)
+        budget_check(schedule.budget)
+
+
+cdef inline void lift_deadline(Budget *budget) noexcept nogil:
+    budget_limit(budget, Effort(0, 0), STEPS_PER_CHECK)
+
+
 cdef inline void anneal_once(
     Annealer *annealer, const Schedule *schedule, uint64_t end
 ) noexcept nogil:
@@ -82,16 +105,20 @@ cdef inline bint is_worth_running(
 cdef inline void anneal(
     Annealer *annealer, const Schedule *schedule, size_t part, size_t whole
 ) noexcept nogil:
-    """Improve the best list, with this part of the effort that is left."""
+    """Improve the best list, with this part of the effort that is left. Leaves a deadline."""
+    set_deadline(schedule, WHOLE_EFFORT)
     annealer_irredundant(annealer, True)
     cdef uint64_t start = schedule_spent(schedule), rules = annealer.best.count
     cdef uint64_t parts = 1, sweep, gain = 0
     cdef uint64_t share = (WHOLE_EFFORT - start) * fraction(part, whole) // WHOLE_EFFORT
+    if schedule.limit.microseconds:
+        set_deadline(schedule, start + share)
+        share -= share // FINISHING_PART
     if schedule.is_default:
         sweep = rules + annealer.context.table.tile_count // 4
         share = min(share, fraction(rules * sweep * STEPS_PER_SQUARE, schedule.limit.nodes))
     # A mixed window cannot do with fewer than two rules.
-    while parts <= ALL_PARTS and rules > 2 and not annealer.budget.interrupted:
+    while parts <= ALL_PARTS and rules > 2 and not annealer.budget.stopped:
         if schedule.is_default and not is_worth_running(
             schedule, share * (parts - parts // 4) // ALL_PARTS, gain if parts > 5 else rules, rules
         ):

@@ -8,6 +8,9 @@
 # A rule with a literal below a tile's six bits touches minterms but covers none. That counts
 # against the rule if the minterm needs the other action, and never for it. So a list that is
 # correct for every minterm is correct for every address.
+#
+# On a folded trie one tile stands for all its copies. The bits that tell those apart are free in
+# its prefix, and a literal among them counts as one below the six bits does.
 
 from libc.stdint cimport uint32_t, uint64_t
 from libc.string cimport memset
@@ -15,7 +18,7 @@ from libc.string cimport memset
 from challenge._core.bits cimport bit, bits_below, bits_count, bits_first
 from challenge.router._rules.cubes cimport MAX_BITS, Cube, PackedRule, low_bits
 from challenge.router._rules.ranges cimport (
-    MIXED, TrieNode, node_action, node_split, node_unused_bits,
+    MIXED, TrieNode, node_action, node_fold, node_split, node_unused_bits,
 )
 from challenge.router._search.arena cimport Arena, arena_take
 
@@ -31,7 +34,7 @@ cdef struct Tile:
     uint64_t scratch
     Cube prefix
     uint32_t shift          # the lowest of its six bits
-    uint32_t finer          # the bits below that
+    uint32_t finer          # the bits below that, and the folded ones above
 
 
 cdef struct TruthTable:
@@ -60,15 +63,27 @@ cdef inline int top_shift(TrieNode node, int unused_bits) noexcept nogil:
     return node.width - 1 - (node.width - 1 - unused_bits) % TILE_BITS
 
 
+cdef inline bint stands_apart(TrieNode leaf, int shift) noexcept nogil:
+    """Whether a block that is all one action gets a tile of its own, in which it is one minterm.
+
+    Folding leaves a pattern few minterms. A hole in it, which one rule patches, must weigh no more.
+    """
+    return leaf.folds and not leaf.folded and leaf.width > shift
+
+
 cdef inline int count_tiles(TrieNode node, int shift, int unused_bits, int limit) noexcept nogil:
     """The tiles that a node needs below one at `shift`, or else some number above `limit`."""
     cdef TrieNode halves[2]
     cdef int count = 0
-    if node_action(node) != MIXED or limit < 0 or shift == unused_bits:
+    if node_action(node) != MIXED:
+        return stands_apart(node, shift)
+    if limit < 0 or shift == unused_bits and not node.folds:
         return 0
     if node.width == shift:
         count, shift = 1, shift - TILE_BITS
     node_split(node, halves)
+    if node_fold(halves):
+        return count + count_tiles(halves[0], shift, unused_bits, limit - count)
     count += count_tiles(halves[0], shift, unused_bits, limit - count)
     return count + count_tiles(halves[1], shift, unused_bits, limit - count)
 
@@ -82,25 +97,36 @@ cdef inline int tiles_needed(TrieNode node, int limit) noexcept nogil:
 cdef inline Tile *table_add_tile(TruthTable *table, TrieNode node, int shift) noexcept nogil:
     cdef Tile *tile = &table.tiles[min(table.tile_count, 64 * table.words - 1)]
     table.tile_count = min(table.tile_count + 1, 64 * table.words)
-    tile.prefix.mask = table.literals & ~low_bits(node.width)
+    tile.prefix.mask = table.literals & ~(node.folded | low_bits(min(shift + TILE_BITS, 32)))
     tile.prefix.value = node.first & tile.prefix.mask
-    tile.shift, tile.finer = shift, low_bits(shift) & table.literals
+    tile.shift, tile.finer = shift, (low_bits(shift) | node.folded) & table.literals
     return tile
 
 
 cdef inline void table_fill(TruthTable *table, TrieNode node, Tile *tile, int shift) noexcept nogil:
     cdef TrieNode halves[2]
     cdef int action = node_action(node)
+    if action != MIXED and stands_apart(node, shift):
+        shift = node.width
+        tile = table_add_tile(table, node, shift)
     cdef uint32_t minterm = (node.first & table.literals) >> shift & 63
+    cdef uint32_t copies = (node.folded & table.literals) >> shift & 63
+    cdef uint64_t minterms
     if action != MIXED:
-        tile.minterms[action] |= bits_below(1 << node.width - shift) << minterm
+        minterms = bits_below(1 << node.width - shift) << minterm
+        while copies:
+            minterms |= minterms << (copies & -copies)
+            copies &= copies - 1
+        tile.minterms[action] |= minterms
         return
     if node.width == shift:
         shift = max(shift - TILE_BITS, 0)
         tile = table_add_tile(table, node, shift)
     node_split(node, halves)
+    cdef bint alike = node_fold(halves)
     table_fill(table, halves[0], tile, shift)
-    table_fill(table, halves[1], tile, shift)
+    if not alike:
+        table_fill(table, halves[1], tile, shift)
 
 
 cdef inline uint64_t *tiles_meeting(

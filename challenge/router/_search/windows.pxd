@@ -3,16 +3,20 @@
 # A window is a prefix whose tiles are few enough to anneal quickly. Small inputs are one window.
 # Each window's list ends with its own catch-all. Those with the commoner action are dropped
 # in favour of a single one at the very end.
+#
+# A set that repeats a pattern is folded (see ranges.pxd), so that one window holds all of it.
 
 from libc.stdint cimport uint32_t, uint64_t
 
 from challenge._core.random cimport random_seed
-from challenge._core.search.budget cimport Budget, Effort
+from challenge._core.search.budget cimport Budget, Effort, budget_elapsed
 from challenge.router._rules.cubes cimport (
     ALLOW, DENY, MAX_LIST_RULES, Cube, DecisionList, PackedRule, catch_all, cube_size, list_append,
     low_bits, rule_tagged,
 )
-from challenge.router._rules.ranges cimport MIXED, TrieNode, node_action, node_cube, node_split
+from challenge.router._rules.ranges cimport (
+    MIXED, TrieNode, node_action, node_cube, node_fold, node_folding, node_split,
+)
 from challenge.router._rules.sort cimport sort_by_priority
 from challenge.router._search.annealing cimport (
     Annealer, UndoRecord, annealer_irredundant, annealer_reserve,
@@ -22,7 +26,10 @@ from challenge.router._search.buddy cimport buddy_list
 from challenge.router._search.exact cimport solve_exactly
 from challenge.router._search.ordering cimport chain_priorities, order_window
 from challenge.router._search.ortc cimport ortc_length, ortc_list
-from challenge.router._search.schedule cimport Schedule, anneal, schedule_of
+from challenge.router._search.polish cimport polish
+from challenge.router._search.schedule cimport (
+    Schedule, anneal, lift_deadline, schedule_is_late, schedule_of,
+)
 from challenge.router._search.truth_table cimport table_build, tiles_needed
 
 
@@ -30,6 +37,7 @@ cdef enum:
     WINDOW_TILES = 1088         # enough for any input of 16 bits
     WIDE_WINDOW_TILES = 16704   # enough for any input of 20
     PATTERN_RATIO = 4           # see best_list
+    FOLDING_RATIO = 2           # folding must save this factor in tiles, as it blurs the table
     ENDS_WINDOW = 2             # a flag beside a rule's action
 
 
@@ -42,6 +50,18 @@ cdef struct WindowSearch:
     size_t catch_alls[2]   # how many windows end by denying, and by allowing
 
 
+cdef inline int plan_window(TrieNode *node, int most) noexcept nogil:
+    """The tiles of a mixed node, or 0 if they are too many. It goes on folding only if that pays."""
+    node.folded = 0   # the bits above a window are its caller's concern
+    cdef int folded = tiles_needed(node[0], WIDE_WINDOW_TILES) if node.folds else 0
+    cdef int pays = max(<int>WINDOW_TILES, FOLDING_RATIO * folded)
+    if 0 < folded <= WIDE_WINDOW_TILES and tiles_needed(node_folding(node[0], False), pays) > pays:
+        return folded
+    node.folds = False
+    cdef int plain = tiles_needed(node[0], most)
+    return plain if plain <= most else 0
+
+
 cdef inline bint solve_window(
     WindowSearch *search, TrieNode node, DecisionList *rules, int most
 ) noexcept nogil:
@@ -49,9 +69,9 @@ cdef inline bint solve_window(
     cdef Annealer annealer
     cdef Arena arena = search.arena
     cdef Budget *budget = search.schedule.budget
-    cdef int tile_count = tiles_needed(node, most)
+    cdef int tile_count = plan_window(&node, most)
     cdef size_t index, ranges_left = search.root.ranges + search.root.count - node.ranges
-    if tile_count > most:
+    if not tile_count:
         return False
 
     # 1. ORTC gives the list to start from.
@@ -79,6 +99,9 @@ cdef inline bint solve_window(
     annealer_irredundant(&annealer, False)
     order_window(&annealer.context.table, rules.items, rules.count,
                  <uint64_t *>annealer.log, annealer.next.items, budget)
+    if node.folds:
+        polish(rules, annealer.next.items, budget)
+    lift_deadline(budget)
     return True
 
 
@@ -97,8 +120,14 @@ cdef inline bint solve_node(WindowSearch *search, TrieNode node, int most_tiles)
         return False
     if action != MIXED:
         list_append(&rules, rule_tagged(prefix, action, action * <uint32_t>cube_size(prefix)))
+    elif schedule_is_late(&search.schedule):
+        ortc_list(node, &rules, search.schedule.budget)
+        if rules.count > rules.capacity:
+            return False
     elif not solve_window(search, node, &rules, most_tiles):
         node_split(node, halves)
+        if node_fold(halves):
+            return solve_node(search, halves[0], most_tiles)
         return (solve_node(search, halves[0], WINDOW_TILES)
                 and solve_node(search, halves[1], WINDOW_TILES))
 
@@ -145,18 +174,25 @@ cdef inline bint best_list(
 
     Windows cannot share a rule, but buddies can merge across them. So buddies are merged first.
     If they beat the prefixes by far, the set has a structure that windows would cut up, and it is
-    kept whole if it can be. If they beat the result, they are the result.
+    kept whole if it can be. If they beat the result, or use up the time, they are the result.
     """
-    cdef size_t prefixes = ortc_length(root, budget), merged = MAX_LIST_RULES
-    cdef int most_tiles = WINDOW_TILES
+    cdef size_t merged = MAX_LIST_RULES
     cdef WindowSearch search
-    search.root, search.result, search.arena, search.seed = root, result, arena, seed
-    search.catch_alls[0] = search.catch_alls[1] = 0
     if buddy_list(root, result, arena, budget):
         merged = result.count
-        if merged * PATTERN_RATIO <= prefixes:
-            most_tiles = WIDE_WINDOW_TILES
+    search.schedule = schedule_of(effort, 0, budget)
+    if merged < MAX_LIST_RULES and schedule_is_late(&search.schedule):
+        return True
 
+    cdef size_t prefixes = ortc_length(root, budget)
+    cdef int most_tiles = WIDE_WINDOW_TILES if merged * PATTERN_RATIO <= prefixes else WINDOW_TILES
+    if not schedule_is_late(&search.schedule):
+        root.folds = ortc_length(node_folding(root, True), budget) + WINDOW_TILES // 2 < prefixes
+    if effort.microseconds:
+        # What follows the deadline is like what has been done so far, so keep as long for it.
+        effort.microseconds -= min(<uint64_t>budget_elapsed(budget), effort.microseconds - 1)
+    search.root, search.result, search.arena, search.seed = root, result, arena, seed
+    search.catch_alls[0] = search.catch_alls[1] = 0
     search.schedule = schedule_of(effort, prefixes, budget)
     result[0] = DecisionList(<PackedRule *>arena.start, 0,
                              min(arena_room(&arena, sizeof(PackedRule)), <size_t>MAX_LIST_RULES))

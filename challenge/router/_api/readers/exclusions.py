@@ -6,8 +6,7 @@ import heapq
 import itertools
 from collections.abc import Iterable
 
-Span = tuple[int, int]
-"""A first address and a last one."""
+from challenge.router._api.spans import Span
 
 
 def without(allowed: Iterable[Span], excluded: Iterable[Span]) -> list[Span]:
