@@ -130,7 +130,7 @@ def test_a_pattern_in_the_high_bits_is_not_cut_up():
     [("one_hole", False), ("holes_of_all_sizes", True), ("wildcards", False)],
 )
 def test_a_pattern_that_spans_the_set_is_found(kind, complement):
-    allowed, hidden = planted(kind, 4, complement=complement)
+    allowed, hidden = planted(kind, 5, complement=complement)
     rules = minimize(allowed, 32)
     assert len(rules) <= 1.1 * len(hidden)
     rng = random.Random(0)

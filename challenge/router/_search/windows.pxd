@@ -51,7 +51,7 @@ cdef struct WindowSearch:
 
 
 cdef inline int plan_window(TrieNode *node, int most) noexcept nogil:
-    """The tiles of a mixed node, or 0 if they are too many. It goes on folding only if that pays."""
+    """The tiles of a mixed node, or 0 if too many. It goes on folding only if that pays."""
     node.folded = 0   # the bits above a window are its caller's concern
     cdef int folded = tiles_needed(node[0], WIDE_WINDOW_TILES) if node.folds else 0
     cdef int pays = max(<int>WINDOW_TILES, FOLDING_RATIO * folded)
@@ -100,7 +100,7 @@ cdef inline bint solve_window(
     order_window(&annealer.context.table, rules.items, rules.count,
                  <uint64_t *>annealer.log, annealer.next.items, budget)
     if node.folds:
-        polish(rules, annealer.next.items, budget)
+        polish(rules, annealer.context.table.literals, annealer.rules, annealer.next.items, budget)
     lift_deadline(budget)
     return True
 
