@@ -199,7 +199,7 @@ def _take_address(words: list[str], family: Family) -> tuple[int, int]:
 
 def _gaps(mask: int, bits: int) -> int:
     """The free bits above the lowest literal."""
-    return (2**bits - 1) & ~(mask | mask - 1)
+    return ((1 << bits) - 1) & ~(mask | mask - 1)
 
 
 def _runs(rule: Rule, rank: int, bits: int) -> Iterator[tuple[int, int, int]]:
