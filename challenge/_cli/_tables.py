@@ -56,6 +56,8 @@ def print_tournament(result: TournamentResult) -> None:
         ),
     )
     _print_forfeits(result)
+    if result._replacements:
+        _say(result._replacements)
     if result.distinct_games < len(result.games):
         _say(f"{result.distinct_games} of the {len(result.games)} games were distinct.", "yellow")
     _say(f"{result.reason}\n")

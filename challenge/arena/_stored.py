@@ -27,8 +27,8 @@ def number(value: object) -> float:
     return float(value)
 
 
-def check_format(data: dict[str, Any]) -> None:
-    if typed(typed(data, dict)["format"], int) > FORMAT:
+def check_format(data: dict[str, Any], newest: int = FORMAT) -> None:
+    if typed(typed(data, dict)["format"], int) > newest:
         raise ValueError(f"format {data['format']} is from a newer release of challenge")
 
 
@@ -44,11 +44,11 @@ def reading(place: object) -> Iterator[None]:
 
 
 @contextmanager
-def versioned_json(path: Path) -> Iterator[dict[str, Any]]:
+def versioned_json(path: Path, newest: int = FORMAT) -> Iterator[dict[str, Any]]:
     """A file's object, if its format is known. Faults found in the block name the file."""
     with reading(path):
         data = read_json(path)
-        check_format(data)
+        check_format(data, newest)
         yield data
 
 

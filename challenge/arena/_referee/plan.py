@@ -1,10 +1,13 @@
 """Checks a contest's terms, and turns its schedule into games that can be played anywhere."""
 
+import dataclasses
 import math
 import operator
 import random
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from contextlib import contextmanager
 from dataclasses import dataclass
+from pathlib import Path
 from typing import Any, SupportsFloat
 
 import psutil
@@ -19,6 +22,8 @@ from challenge.arena._entries.specs import Spec, parse_entries
 from challenge.arena._ratings.sprt import Sprt
 from challenge.arena._referee.game import GameTask
 from challenge.arena._results.contest import Contest, Pairing
+from challenge.arena._results.extension import stored_names
+from challenge.arena._results.folder import CONTEST, GameLog, open_log, read_contest
 
 DEFAULT_MEMORY = 1024 * MEGABYTE
 SPRT_ROUNDS = 10_000
@@ -30,6 +35,27 @@ SECONDS_PER_COLUMN = 10
 class Plan:
     contest: Contest
     entries: dict[str, Entry]
+    labels: frozenset[str] = frozenset()
+    """The names that were given as NAME=ENTRY."""
+    replace: bool = False
+    """Whether an entry that has changed may replace its old self in a results folder."""
+
+    @contextmanager
+    def kept_in(
+        self, folder: Path, now: str, notify: Callable[[str], object]
+    ) -> Iterator[tuple["Plan", GameLog]]:
+        """The folder's log, and this plan with the names and numbers that it has there."""
+        contest, entries = self.contest, self.entries
+        if (folder / CONTEST).exists():
+            names = stored_names(read_contest(folder)[0], contest, self.labels)
+            renamed = list(zip(names, contest.entries, strict=True))
+            entries = {name: entries[entrant.name] for name, entrant in renamed}
+            field = tuple(dataclasses.replace(entrant, name=name) for name, entrant in renamed)
+            contest = dataclasses.replace(contest, entries=field)
+        with open_log(
+            folder, contest, entries, now, may_replace=self.replace, notify=notify
+        ) as log:
+            yield dataclasses.replace(self, contest=log.scoreboard.contest, entries=entries), log
 
     def task(self, pairing: Pairing) -> GameTask:
         contest = self.contest
@@ -74,6 +100,7 @@ def make_plan(
     sprt: Sprt | None = None,
     opening_plies: int = 0,
     openings: Iterable[Iterable[AnyMove]],
+    replace: bool = False,
 ) -> Plan:
     if game not in GAMES:
         raise ValueError(f"{game!r} is not a game: choose from {', '.join(GAMES)}")
@@ -89,7 +116,8 @@ def make_plan(
     if rounds is None:
         rounds = SPRT_ROUNDS if sprt else 1
     checked_sizes = _checked_sizes(rules, rules.tournament_sizes if sizes is None else sizes)
-    field = parse_entries(rules, rules.entries if entries is None else entries)
+    specs = list(rules.entries if entries is None else entries)
+    field = parse_entries(rules, specs)
     contest = Contest(
         game=game,
         entries=tuple(field),
@@ -115,7 +143,8 @@ def make_plan(
                 f"{entrant.name} cannot start from an opening, as the prototype has no way to "
                 "tell an entry of moves made for it: only built-in and gtp: entries can"
             )
-    return Plan(contest, {entrant.name: entry for entrant, entry in field.items()})
+    labels = frozenset(each.name for each in field if f"{each.name}={each.spec}" in specs)
+    return Plan(contest, {each.name: entry for each, entry in field.items()}, labels, bool(replace))
 
 
 def at_least(least: int, value: int, name: str) -> int:

@@ -3,7 +3,7 @@
 # ruff: noqa: PTH100, PTH110, PTH112, PTH113, PTH208 (Path's methods may raise)
 import os
 import re
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from contextlib import suppress
 from pathlib import Path
 from typing import Any
@@ -21,20 +21,25 @@ class Fingerprints:
         self._path, self._own = path, {str(file.resolve()) for file in own}
         self._entries = {name: _unplayed(game, entry) for name, entry in entries.items()}
 
-    def resume(self) -> str | None:
-        """Take over what earlier runs saw, and tell the first difference from it."""
+    def resume(self, names: Iterable[str]) -> dict[str, str]:
+        """Take over what earlier runs saw of these entries. Gives what has changed, for each."""
         if not self._path.exists():
-            return None
+            return {}
+        changes = {}
         with versioned_json(self._path) as data:
             stored = typed(data["entries"], dict)
-            for name, new in self._entries.items():
-                old = stored[name]
+            for name in names:
+                old, new = stored[name], self._entries[name]
                 for part in sorted({*typed(old["build"], dict), *new["build"]}):
                     if old["build"].get(part) != new["build"].get(part):
-                        return f"the entry {name} has changed, in {part}"
+                        changes.setdefault(name, part)
                 for use, state in typed(old["files"], dict).items():
                     new["files"][use[:2] + _moved(use[2:], old["home"], new["home"])] = state
-            return self._difference()
+            return dict(self._changed_files()) | changes
+
+    def forget(self, name: str) -> None:
+        """A resubmitted entry starts afresh."""
+        self._entries[name]["files"].clear()
 
     def add(self, uses: Iterable[tuple[str, Uses]]) -> None:
         is_new = False
@@ -52,7 +57,7 @@ class Fingerprints:
     def save(self) -> None:
         write_json(self._path, {"format": FORMAT, "entries": self._entries})
 
-    def _difference(self) -> str | None:
+    def _changed_files(self) -> Iterator[tuple[str, str]]:
         uses = [(name, use) for name, entry in self._entries.items() for use in entry["files"]]
         written = self._own | {os.path.realpath(use[2:]) for _, use in uses if use[:1] == "w"}
         # A game that was cut short may have left one more of a numbered series of logs.
@@ -63,10 +68,9 @@ class Fingerprints:
             if kind == "l":
                 for file in sorted(set(old) ^ set(_state(kind, path))):
                     if re.sub(r"\d+", "0", f"{real}/{file}") not in series:
-                        return f"the entry {name} has changed, in {os.path.abspath(path)}/{file}"
+                        yield name, f"{os.path.abspath(path)}/{file}"
             elif real not in written and old != _state(kind, path):
-                return f"the entry {name} has changed, in {os.path.abspath(path)}"
-        return None
+                yield name, os.path.abspath(path)
 
 
 def _unplayed(game: str, entry: Entry) -> dict[str, Any]:

@@ -5,17 +5,17 @@ import fcntl
 import json
 import os
 import threading
-from collections.abc import Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager
 from dataclasses import replace
 from pathlib import Path
-from typing import Any
 
 from challenge import __version__
 from challenge._core.messages import os_errors_from
 from challenge.arena._entries.dependencies import Uses
 from challenge.arena._entries.entry import Entry
-from challenge.arena._results.contest import REVISION, Contest
+from challenge.arena._results.contest import REVISION, STAGED_FORMAT, Contest
+from challenge.arena._results.extension import difference, extend
 from challenge.arena._results.fingerprints import Fingerprints
 from challenge.arena._results.game_result import GameResult, game_from_json
 from challenge.arena._results.scoreboard import Scoreboard
@@ -37,6 +37,7 @@ REPORT = "report.html"
 BONUSES = "bonuses.json"
 DEPENDENCIES = "dependencies.json"
 LOCK = "lock"
+REPLACED = "replaced-{}.json"
 DATA_FILES = CONTEST, GAMES, RESULTS, BONUSES, DEPENDENCIES, LOCK
 
 # A POSIX lock is not inherited by forked workers, but neither does it keep out other threads.
@@ -69,7 +70,7 @@ def load(path: str | os.PathLike[str]) -> TournamentResult:
             return TournamentResult.from_json(data)
     if not (path / CONTEST).exists():
         raise ValueError(f"{path} is not a results folder: it has no {CONTEST}")
-    contest, started = _read_contest(path)
+    contest, started = read_contest(path)
     return TournamentResult(_read_games(path, contest)[0], started)
 
 
@@ -98,9 +99,15 @@ class GameLog:
 
 @contextmanager
 def open_log(
-    folder: Path, contest: Contest, entries: Mapping[str, Entry], now: str
+    folder: Path,
+    contest: Contest,
+    entries: Mapping[str, Entry],
+    now: str,
+    *,
+    may_replace: bool = False,
+    notify: Callable[[str], object] = lambda message: None,
 ) -> Iterator[GameLog]:
-    """Start the contest in this folder, or go on with it."""
+    """Start the contest in this folder, go on with it, or extend it."""
     if folder.exists() and not folder.is_dir():
         raise ValueError(f"{folder} is a file, not a folder for results")
     folder.mkdir(parents=True, exist_ok=True)
@@ -111,15 +118,27 @@ def open_log(
                     raise ValueError(f"{folder} has a {name} but no {CONTEST}: use another folder")
             header = {"format": FORMAT, "release": __version__, "started": now}
             write_json(folder / CONTEST, header | contest.to_json())
-        stored, started = _read_contest(folder)
-        _refuse(folder, _difference(stored, contest))
+        stored, started = read_contest(folder)
+        _refuse(folder, difference(stored, contest))
         scoreboard, whole = _read_games(folder, stored)
-        own = {folder / name for name in (*DATA_FILES, REPORT, ".")}
+        archive = folder / REPLACED.format(1 + sum(bool(each.replaced) for each in stored.earlier))
+        own = {folder / name for name in (*DATA_FILES, REPORT, archive.name, ".")}
         fingerprints = Fingerprints(folder / DEPENDENCIES, contest.game, entries, own)
-        if len(scoreboard):
-            _refuse(folder, fingerprints.resume())
+        changes = _changes(scoreboard, contest, fingerprints)
+        if changes and not may_replace:
+            remedy = "use another folder, or give --replace to play their games again"
+            _refuse(folder, "; ".join(changes.values()), remedy)
+        extended = extend(stored, contest, changes)
+        if changes:
+            write_json(archive, TournamentResult(scoreboard, started).to_json())
+            for name in changes:
+                fingerprints.forget(name)
+            notify(f"replacing {', '.join(changes)}; the results so far are kept as {archive}")
+        # This one write extends the contest, so a crash leaves it as it was or as it is wanted.
+        if extended != stored:
+            scoreboard = _rewrite(folder, extended)
         fingerprints.save()
-        if stored.sprt and stored.revision < REVISION and scoreboard.ending in (None, "repeats"):
+        if extended.sprt and extended.revision < REVISION and scoreboard.ending in (None, "repeats"):
             scoreboard = _carry_over(folder, scoreboard)
         with os_errors_from(folder / GAMES), (folder / GAMES).open("ab") as file:
             file.truncate(len(whole))
@@ -128,16 +147,34 @@ def open_log(
         yield GameLog(folder / GAMES, fingerprints, scoreboard, started)
 
 
-def _refuse(folder: Path, difference: str | None) -> None:
-    if difference:
-        raise ValueError(f"{folder} holds a different contest ({difference}): use another folder")
+def _refuse(folder: Path, cause: str | None, remedy: str = "use another folder") -> None:
+    if cause:
+        raise ValueError(f"{folder} holds a different contest ({cause}): {remedy}")
+
+
+def _changes(scoreboard: Scoreboard, wanted: Contest, fingerprints: Fingerprints) -> dict[str, str]:
+    """The entries that are not what they were, each with a clause that says so."""
+    files = fingerprints.resume({name for game in scoreboard.games() for name in game.players})
+    digests = {entry.name: entry.digest for entry in wanted.entries}
+    changes = {}
+    for old in scoreboard.contest.entries:
+        if old.digest != digests[old.name]:
+            changes[old.name] = f"the entry {old.name} has changed"
+        elif old.name in files:
+            changes[old.name] = f"the entry {old.name} has changed, in {files[old.name]}"
+    return changes
 
 
 def _carry_over(folder: Path, scoreboard: Scoreboard) -> Scoreboard:
     """An undecided SPRT of an earlier revision goes on under this one, and keeps its games."""
     played = max((game.number for game in scoreboard.games()), default=0)
-    contest = replace(scoreboard.contest, revision=REVISION, carried_over=played)
-    write_json(folder / CONTEST, read_json(folder / CONTEST) | contest.to_json())
+    return _rewrite(folder, replace(scoreboard.contest, revision=REVISION, carried_over=played))
+
+
+def _rewrite(folder: Path, contest: Contest) -> Scoreboard:
+    """Give the folder new terms, and read its games under them."""
+    terms = {"format": contest.format} | contest.to_json()
+    write_json(folder / CONTEST, read_json(folder / CONTEST) | terms)
     return _read_games(folder, contest)[0]
 
 
@@ -162,8 +199,8 @@ def locked(folder: Path, holder: str = "a tournament") -> Iterator[None]:
         _locked_here.remove(key)
 
 
-def _read_contest(folder: Path) -> tuple[Contest, str]:
-    with versioned_json(folder / CONTEST) as data:
+def read_contest(folder: Path) -> tuple[Contest, str]:
+    with versioned_json(folder / CONTEST, STAGED_FORMAT) as data:
         return Contest.from_json(data), typed(data["started"], str)
 
 
@@ -189,17 +226,3 @@ def _read_games(folder: Path, contest: Contest) -> tuple[Scoreboard, bytes]:
                 raise ValueError("this is not a game; delete the line to play it again") from None
             scoreboard.add(game_from_json(record))
     return scoreboard, log
-
-
-def _difference(stored: Contest, wanted: Contest) -> str | None:
-    if stored.game == wanted.game and stored.names == wanted.names:
-        for old, new in zip(stored.entries, wanted.entries, strict=True):
-            if old.digest != new.digest:
-                return f"the entry {old.name} has changed"
-    wanted = replace(wanted, revision=stored.revision, carried_over=stored.carried_over)
-    old_terms: dict[str, Any] = stored.to_json() | {"entries": ", ".join(stored.names)}
-    new_terms: dict[str, Any] = wanted.to_json() | {"entries": ", ".join(wanted.names)}
-    for term, old_value in old_terms.items():
-        if old_value != new_terms[term]:
-            return f"{term}: {old_value!s:.80} there, {new_terms[term]!s:.80} here"
-    return None

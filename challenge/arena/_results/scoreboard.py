@@ -19,6 +19,8 @@ class Scoreboard:
         self.rule = stopping_rule(contest)
         self._games: dict[int, GameResult] = {}
         self._counted = 0
+        self._schedule = (pairing.number for pairing in contest.schedule())
+        self._due = next(self._schedule)
         for game in games:
             self.add(game)
 
@@ -34,10 +36,11 @@ class Scoreboard:
             raise ValueError(f"game {game.number} is not the one in the schedule")
         if game.number in self:
             raise ValueError(f"game {game.number} is there twice")
-        self._games[game.number] = game
-        while not self.ending and self._counted + 1 in self:
-            self._counted += 1
-            self._count(self._games[self._counted])
+        if self.contest.counts(pairing):
+            self._games[game.number] = game
+        while not self.ending and self._due in self:
+            self._count(self._games[self._due])
+            self._due = next(self._schedule, 0)
 
     def games(self) -> tuple[GameResult, ...]:
         """The games that count, in order, with repeats flagged."""
@@ -48,6 +51,7 @@ class Scoreboard:
         )
 
     def _count(self, game: GameResult) -> None:
+        self._counted += 1
         self.ending = self.rule.add(game) if self.rule else None
-        if not self.ending and game.number == self.contest.game_count:
+        if not self.ending and self._counted == self.contest.game_count:
             self.ending = "complete"

@@ -19,27 +19,29 @@ class StoppingRule:
         self.pentanomial = [0] * 5
         self._contest = contest
         self._sprt = sprt
+        self._played = 0
         self._pair = 0  # the first entry's half points so far in this pair
         self._latest: dict[Hashable, Hashable] = {}  # the last game from each start
         self._last_new_start = self._last_variation = 0
 
     def add(self, game: GameResult) -> str | None:
         """H0, H1 or repeats, if the match ends with this game."""
+        self._played += 1
         self._note(game)
         self._pair += half_points(game, self._contest.names[0])
-        if game.number % 2:
+        if self._played % 2:
             return None
         self.pentanomial[self._pair] += 1
         self._pair = 0
         self.llr = self._sprt.llr_pairs(self.pentanomial)
-        return self._ending(game.number) if game.number >= self._contest.carried_over else None
+        return self._ending(self._played) if self._played >= self._contest.carried_over else None
 
     def _note(self, game: GameResult) -> None:
         start = game.size, game.players, game.moves[: game.opening_plies]
         if start not in self._latest:
-            self._last_new_start = game.number
+            self._last_new_start = self._played
         elif self._latest[start] != repeat_key(game):
-            self._last_variation = game.number
+            self._last_variation = self._played
         self._latest[start] = repeat_key(game)
 
     def _ending(self, played: int) -> str | None:
@@ -78,7 +80,7 @@ class FirstRevisionRule(StoppingRule):
         self._all[points] += 1
         if repeat_key(game) not in self._seen:
             self._seen.add(repeat_key(game))
-            self._last_new = game.number
+            self._last_new = self._played
             self._distinct[points] += 1
 
     def _ending(self, played: int) -> str | None:

@@ -13,11 +13,11 @@ from typing import Any
 from challenge._core.types import Side, Size
 from challenge._games import GAMES
 from challenge.arena._ratings.elo import rate
-from challenge.arena._results.contest import Contest
+from challenge.arena._results.contest import STAGED_FORMAT, Contest
 from challenge.arena._results.game_result import GameResult, game_from_json, half_points
 from challenge.arena._results.scoreboard import Scoreboard
 from challenge.arena._results.stopping import STALE_ROUNDS
-from challenge.arena._stored import FORMAT, check_format, reading, typed
+from challenge.arena._stored import check_format, reading, typed
 
 _GameAndSide = tuple[GameResult, Side]
 
@@ -177,7 +177,7 @@ class TournamentResult:
         """What `challenge tournament --json` prints, as plain lists and dicts."""
         sprt = self._contest.sprt
         return {
-            "format": FORMAT,
+            "format": self._contest.format,
             "game": self.game,
             "standings": [
                 {"entry": standing.entry}
@@ -203,7 +203,7 @@ class TournamentResult:
     def from_json(cls, data: dict[str, Any]) -> TournamentResult:
         """The reverse of `to_json`. Raises ValueError if the data is damaged or too new."""
         with reading("not a tournament's results"):
-            check_format(data)
+            check_format(data, STAGED_FORMAT)
             scoreboard = Scoreboard(
                 Contest.from_json(data["contest"]), map(game_from_json, data["games"])
             )
@@ -215,6 +215,12 @@ class TournamentResult:
 
     def __repr__(self) -> str:
         return f"<TournamentResult: {self.game}, {len(self.games)} games, {self.ending}>"
+
+    @property
+    def _replacements(self) -> str:
+        """A sentence on the entries that were resubmitted, if any were."""
+        names = dict.fromkeys(name for stage in self._contest.earlier for name in stage.replaced)
+        return f"Resubmitted, so that only the latest games count: {', '.join(names)}." * bool(names)
 
     @property
     def _order(self) -> str:

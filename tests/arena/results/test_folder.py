@@ -75,7 +75,9 @@ def test_other_damage_is_named_and_left_alone(tmp_path, old, new, cause):
         ({"seed": 1}, "seed: 0 there, 1 here"),
         ({"sizes": [9]}, "sizes"),
         ({"time_limit": 5}, "time_limit"),
-        ({"entries": ["greedy", "random"]}, "entries: random, greedy there"),
+        ({"rounds": 1}, "rounds: 2 there, 1 here"),
+        ({"entries": ["random", "engine"]}, "entries: greedy there, but not here"),
+        ({"entries": ["random", "ann=greedy"]}, "entries: greedy there, but not here"),
         ({"entries": ["random", "greedy=engine:nodes=5"]}, "the entry greedy has changed"),
     ],
 )
@@ -125,8 +127,8 @@ def test_another_kind_of_file_is_named(tmp_path):
 def test_a_newer_format_is_named(tmp_path):
     run(tmp_path)
     contest = tmp_path / "contest.json"
-    contest.write_text(contest.read_text().replace('"format": 1', '"format": 2'))
-    with pytest.raises(ValueError, match="format 2 is from a newer release"):
+    contest.write_text(contest.read_text().replace('"format": 1', '"format": 3'))
+    with pytest.raises(ValueError, match="format 3 is from a newer release"):
         arena.load(tmp_path)
 
 
