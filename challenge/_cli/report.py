@@ -23,18 +23,14 @@ def run(arguments: argparse.Namespace) -> int:
     # Imported here, so that the other commands start without the arena.
     from challenge.arena import load
     from challenge.arena._report.page import renderer
-    from challenge.arena._results.folder import DATA_FILES, REPORT
+    from challenge.arena._results.folder import REPORT, data_files
     from challenge.arena._stored import reading
     from challenge.records._text import write_text
 
     source = Path(arguments.results)
     result = load(source)
-    if source.is_dir():
-        inputs, default = [source / name for name in DATA_FILES], source / REPORT
-    else:
-        inputs, default = [source], source.with_suffix(".html")
-    out = arguments.out or default
-    refuse_to_overwrite(out, inputs)
+    out = arguments.out or (source / REPORT if source.is_dir() else source.with_suffix(".html"))
+    refuse_to_overwrite(out, data_files(source))
     render = renderer(out)
     with reading(source):  # Only now are the games' moves played through.
         text = render(result)

@@ -19,13 +19,17 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         metavar=("NAME", "REASON"),
         help="first record 2 points in the last DIR, for a `bug` found or a `suggestion` used",
     )
-    parser.add_argument("--json", action="store_true", help="print the ranking as JSON")
+    formats = parser.add_mutually_exclusive_group()
+    formats.add_argument("--json", action="store_true", help="print the ranking as JSON")
+    formats.add_argument("--csv", action="store_true", help="print the ranking as CSV")
 
 
 def run(arguments: argparse.Namespace) -> int:
     from challenge._cli import _tables
     from challenge.arena import award_bonus, load, rank_contestants
+    from challenge.arena._report.spreadsheet import table_csv
     from challenge.arena._stored import FORMAT
+    from challenge.records._text import write_text
 
     # Read first in any case, so that a command that fails has recorded nothing.
     ranking = rank_contestants(arguments.folders)
@@ -41,6 +45,8 @@ def run(arguments: argparse.Namespace) -> int:
         ranking = rank_contestants(arguments.folders)
     if arguments.json:
         print(json.dumps({"format": FORMAT, "contestants": [asdict(line) for line in ranking]}))
+    elif arguments.csv:
+        write_text("-", table_csv([asdict(line) for line in ranking]))
     else:
         _tables.print_ranking(ranking)
     return 0

@@ -1,1 +1,1 @@
-"""Results as an HTML page with replays, or as CSV."""
+"""Results as an HTML page with replays, as game records, or as CSV."""

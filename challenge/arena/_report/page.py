@@ -1,26 +1,43 @@
 """A tournament as one HTML file. The tables are made here; the page's script replays games."""
 
-import base64
-import hashlib
-import json
 import os
-from collections.abc import Callable, Iterable
-from dataclasses import asdict
+from collections.abc import Callable, Iterable, Iterator
 from html import escape
-from importlib.resources import files
 from pathlib import Path
 from string import Template
 from typing import Any
 
 from challenge._core.board.game import Game
-from challenge._core.board.sizes import size_label, size_text
-from challenge._core.types import Side, Size
+from challenge._core.board.sizes import size_text
 from challenge._games import GAMES
-from challenge.arena._report.replay import pack_moves, pack_start
-from challenge.arena._report.standings_csv import standings_csv
+from challenge.arena._report.document import asset, html_document
+from challenge.arena._report.ending import ending
+from challenge.arena._report.game_records import header_of, replaying, verdict
+from challenge.arena._report.replay import (
+    board_data,
+    board_label,
+    compact_json,
+    game_data,
+    pack,
+    play_through,
+)
+from challenge.arena._report.spreadsheet import standings_csv
 from challenge.arena._results.folder import CONTEST, DATA_FILES
+from challenge.arena._results.game_result import GameResult
 from challenge.arena._results.tournament_result import Standing, Tally, TournamentResult
+from challenge.records._files import dumps
 from challenge.records._text import write_text
+
+# Games are deflated together, as they are much alike, until their JSON is this long.
+_PACK_LENGTH = 100_000
+_TIMED = "10 − own seconds / {} for a win, {}and 0 for a loss. A forfeit is a loss."
+_FORMULAS = {
+    "othello": "(own discs − opponent's discs − own seconds / 30) / size². "
+    "A forfeit loses by the whole board.",
+    "hex": _TIMED.format("size", ""),
+    "go": _TIMED.format("size", "half of that for a draw, "),
+    "connect4": _TIMED.format("columns", "half of that for a draw, "),
+}
 
 
 def write_report(result: TournamentResult, path: str | os.PathLike[str]) -> None:
@@ -54,41 +71,53 @@ def renderer(path: str | os.PathLike[str]) -> Callable[[TournamentResult], str]:
 
 
 def _page(result: TournamentResult) -> str:
-    game, folder = GAMES[result.game], files("challenge.arena._report")
-    page, style, script = (
-        (folder / name).read_text("utf-8") for name in ("page.html", "page.css", "page.js")
-    )
-    return Template(page).substitute(
-        title=f"{game.title} tournament",
-        summary=escape(f"{result.reason} It began on {result.started[:10]}."),
+    game = GAMES[result.game]
+    summary = f"{result.reason} It began on {result.started[:10]}. {result._replacements}"
+    body = Template(asset("page.html")).substitute(
+        summary=escape(summary.rstrip()),
         standings=_standings(result),
-        order=result._order,
+        scoring=escape(_scoring(result)),
         distinct=f"{result.distinct_games} of the {len(result.games)} games were distinct.",
         crosstable=_crosstable(result),
         by_size=_by_size(result),
-        # With no "<" in it, nothing in the data can end its element.
-        data=json.dumps(_data(result, game), separators=(",", ":")).replace("<", "\\u003c"),
-        style=style,
-        style_hash=_hash(style),
-        script=script,
-        script_hash=_hash(script),
+    )
+    return html_document(
+        title=f"{game.title} tournament",
+        body=body,
+        data=_data(result, game),
+        style=asset("page.css"),
+        script=asset("page.js"),
     )
 
 
-def _hash(source: str) -> str:
-    """The page's security policy allows its own script and style by these, and nothing else."""
-    return "sha256-" + base64.b64encode(hashlib.sha256(source.encode()).digest()).decode()
+def _scoring(result: TournamentResult) -> str:
+    text = f"The rank is by {result._order}. The score is the sum over an entry's games"
+    if formula := _FORMULAS.get(result.game):
+        return f"{text} of {formula} Seconds are CPU time."
+    return f"{text}."
 
 
 def _signed(number: float, digits: int) -> str:
     return f"{round(number, digits) + 0:+.{digits}f}".replace("-", "−")
 
 
-def _table(heads: Iterable[str], rows: Iterable[tuple[str, str]]) -> str:
+def _table(
+    heads: Iterable[str], rows: Iterable[tuple[str, str]], places: dict[str, int] | None = None
+) -> str:
     """Each row is an entry's name and the HTML of its other cells."""
-    head = "".join(f'<th scope="col">{escape(text)}</th>' for text in ("Entry", *heads))
-    body = "\n".join(f'<tr><th scope="row">{escape(name)}</th>{cells}</tr>' for name, cells in rows)
-    return f"<table><thead><tr>{head}</tr></thead><tbody>\n{body}\n</tbody></table>"
+
+    def heading(text: str, attributes: str) -> str:
+        return f"<th {attributes}><span>{escape(text)}</span></th>"
+
+    def row(name: str, cells: str) -> str:
+        rank = f"<td>{places[name]}</td>" if places else ""
+        return "<tr>" + rank + heading(name, 'scope="row" class="entry"') + cells + "</tr>\n"
+
+    head = heading("Rank", 'scope="col"') if places else ""
+    head += heading("Entry", 'scope="col" class="entry"')
+    head += "".join(heading(text, 'scope="col"') for text in heads)
+    body = "".join(row(*each) for each in rows)
+    return f"<table><thead><tr>{head}</tr></thead><tbody>\n{body}</tbody></table>"
 
 
 def _standings(result: TournamentResult) -> str:
@@ -102,7 +131,8 @@ def _standings(result: TournamentResult) -> str:
         return "".join(f"<td>{value}</td>" for value in values)
 
     heads = "Score", "Elo", "95% interval", "Wins", "Losses", "Draws", "Forfeits", "Repeats"
-    return _table((*heads, "Seconds"), ((line.entry, cells(line)) for line in result.standings))
+    rows = ((line.entry, cells(line)) for line in result.standings)
+    return _table((*heads, "Seconds"), rows, result.places)
 
 
 def _tally_cell(tally: Tally | None, **selection: int | str) -> str:
@@ -137,59 +167,66 @@ def _by_size(result: TournamentResult) -> str:
             for size in result.sizes
         )
 
-    heads = map(_label, result.sizes)
+    heads = map(board_label, result.sizes)
     return _table(heads, ((line.entry, cells(line.entry)) for line in result.standings))
-
-
-def _label(size: Size) -> str:
-    return size_label(size).replace("x", "×")
-
-
-def _board(game: Game, size: Size) -> dict[str, Any]:
-    board = game.new_board(size)
-    rows, cols = board.shape
-    return {
-        "size": size_text(size),
-        "label": _label(size),
-        "rows": [game.notation.row_name(row, rows) for row in range(rows)],
-        "cols": [game.notation.column_name(col) for col in range(cols)],
-        "start": pack_start(board),
-    }
 
 
 def _data(result: TournamentResult, game: Game) -> dict[str, Any]:
     index = {name: number for number, name in enumerate(result.entries)}
-    games = []
-    for each in result.games:
-        try:
-            replay = pack_moves(game.new_board(each.size), each.moves)
-        except (ValueError, TypeError) as error:
-            raise ValueError(f"game {each.number} of the results is damaged: {error}") from None
-        notes = {
-            "forfeit": each.forfeit,
-            "output": each.output,
-            "resigned": each.resigned,
-            "repeat": each.repeat,
-            "opening": each.opening_plies,
-        }
-        games.append(
-            {
-                "number": each.number,
-                "size": size_text(each.size),
-                "players": [index[name] for name in each.players],
-                "winner": each.winner,
-                "scores": [_signed(score, 3) for score in each.scores],
-                "seconds": [f"{seconds:.2f}" for seconds in each.seconds],
-                "replay": replay,
-            }
-            | {key: value for key, value in notes.items() if value}
-        )
+    packs: list[str] = []
+    places: list[tuple[int, int]] = []
+    for courses in _in_packs(compact_json(_course(result, each)) for each in result.games):
+        places += ((len(packs), place) for place in range(len(courses)))
+        packs.append(pack(f"[{','.join(courses)}]"))
     return {
-        "style": asdict(game.style),
-        "captures": game.conventions.captures,
-        "counts": game.count(game.new_board()) is not None,
-        "sides": [game.side_label(side) for side in Side],
+        "name": game.name,
+        "game": game_data(game),
         "entries": result.entries,
-        "boards": [_board(game, size) for size in result.sizes],
-        "games": games,
+        "boards": [board_data(game, size) for size in result.sizes],
+        "games": [
+            _listing(each, index) | {"replay": place}
+            for each, place in zip(result.games, places, strict=True)
+        ],
+        "packs": packs,
+    }
+
+
+def _in_packs(texts: Iterable[str]) -> Iterator[list[str]]:
+    group, length = [], 0
+    for text in texts:
+        group.append(text)
+        length += len(text)
+        if length >= _PACK_LENGTH:
+            yield group
+            group, length = [], 0
+    if group:
+        yield group
+
+
+def _listing(played: GameResult, index: dict[str, int]) -> dict[str, Any]:
+    """What the page knows of a game without unpacking it."""
+    notes = {key: getattr(played, key) for key in ("forfeit", "resigned", "repeat")}
+    return {
+        "number": played.number,
+        "size": size_text(played.size),
+        "players": [index[name] for name in played.players],
+        "winner": played.winner,
+        "scores": [_signed(score, 3) for score in played.scores],
+        "seconds": [f"{seconds:.2f}" for seconds in played.seconds],
+    } | {key: value for key, value in notes.items() if value}
+
+
+def _course(result: TournamentResult, played: GameResult) -> dict[str, Any]:
+    game = GAMES[result.game]
+    board = game.new_board(played.size)
+    with replaying(played):
+        course = play_through(board, played.moves)
+    header = header_of(result, played, board)
+    formats = ["sgf", "ggf"] if game.name == "othello" else ["sgf"]
+    return course | {
+        "verdict": verdict(played) + " This repeats an earlier game." * played.repeat,
+        "output": played.output,
+        "opening": played.opening_plies,
+        "ending": None if played.forfeit else ending(game, board),
+        "files": {name: dumps(board, name, header) for name in formats},
     }

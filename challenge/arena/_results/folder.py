@@ -74,6 +74,13 @@ def load(path: str | os.PathLike[str]) -> TournamentResult:
     return TournamentResult(_read_games(path, contest)[0], started)
 
 
+def data_files(path: Path) -> list[Path]:
+    """What must not be written over, of a results folder or of a file that `load` reads."""
+    if not path.is_dir():
+        return [path]
+    return [*(path / name for name in DATA_FILES), *path.glob(REPLACED.format("*"))]
+
+
 class GameLog:
     """A folder that is open for a run, with the games that earlier runs finished."""
 
@@ -138,7 +145,11 @@ def open_log(
         if extended != stored:
             scoreboard = _rewrite(folder, extended)
         fingerprints.save()
-        if extended.sprt and extended.revision < REVISION and scoreboard.ending in (None, "repeats"):
+        if (
+            extended.sprt
+            and extended.revision < REVISION
+            and scoreboard.ending in (None, "repeats")
+        ):
             scoreboard = _carry_over(folder, scoreboard)
         with os_errors_from(folder / GAMES), (folder / GAMES).open("ab") as file:
             file.truncate(len(whole))

@@ -220,7 +220,9 @@ class TournamentResult:
     def _replacements(self) -> str:
         """A sentence on the entries that were resubmitted, if any were."""
         names = dict.fromkeys(name for stage in self._contest.earlier for name in stage.replaced)
-        return f"Resubmitted, so that only the latest games count: {', '.join(names)}." * bool(names)
+        return f"Resubmitted, so that only the latest games count: {', '.join(names)}." * bool(
+            names
+        )
 
     @property
     def _order(self) -> str:

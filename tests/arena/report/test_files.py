@@ -7,6 +7,7 @@ import pytest
 
 from challenge import arena
 from challenge._cli import main
+from challenge.arena._report.spreadsheet import table_csv
 from tests.arena.support import python_entry
 
 
@@ -48,6 +49,24 @@ def test_a_name_is_no_formula(tmp_path, name, cell):
     arena.write_report(result, tmp_path / "r.csv")
     rows = csv.DictReader((tmp_path / "r.csv").read_text().splitlines())
     assert {row["entry"] for row in rows} == {cell, "greedy"}
+
+
+def test_a_name_is_no_number_or_date():
+    changed = ["007", "1e5", "3-4", "1.10", "mar1", "5 June", "9am", "TRUE", "123456789012"]
+    kept = ["20451", "may", "e2", "marc1", "ann-2", "v1.10", "true1", "1" * 5000 + "x"]
+    rows = csv.reader(table_csv([{"name": name} for name in changed + kept]).splitlines())
+    assert [row[0] for row in rows] == ["name", *(f"'{name}" for name in changed), *kept]
+
+
+def test_the_ranking_over_contests_as_csv(folder, capfd):
+    arena.award_bonus(folder, "=cy", "bug")
+    assert main(["standings", str(folder), "--csv"]) == 0
+    assert capfd.readouterr().out.splitlines() == [
+        "name,points,bonus,contests,wins",
+        "greedy,20,0,1,1",
+        "random,12,2,1,0",
+        "'=cy,2,2,0,0",
+    ]
 
 
 def test_another_suffix_is_refused(folder, capsys):

@@ -194,10 +194,11 @@ def test_a_crash_while_replacing_loses_nothing(tmp_path, monkeypatch, reader, wr
             raise KeyboardInterrupt
         write(path, data)
 
-    with monkeypatch.context() as patch, pytest.raises(KeyboardInterrupt):
+    with monkeypatch.context() as patch:
         patch.setattr("challenge.arena._results.fingerprints.write_json", write_json)
         patch.setattr(folder, "write_json", write_json)
-        run("out", [reader, ANN, BOB], replace=True)
+        with pytest.raises(KeyboardInterrupt):
+            run("out", [reader, ANN, BOB], replace=True)
     after = run("out", [reader, ANN, BOB], replace=True)
     assert [game.number for game in after.games] == [5, 6, 7, 8, 9, 10]
     assert [arena.load(file).games for file in Path("out").glob("replaced-*")] == [before.games]
