@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+import json
+import re
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -16,6 +18,8 @@ from challenge.records._text import write_text
 if TYPE_CHECKING:
     from challenge.arena import GameResult, TournamentResult
 
+_RESULTS_KEY = re.compile(r'"(?:standings|contest)"\s*:')
+
 
 def is_contest(file: str) -> bool:
     """Whether it is a folder, or the output of `tournament --json`. A pipe is not looked into."""
@@ -23,7 +27,8 @@ def is_contest(file: str) -> bool:
     try:
         if path.suffix.lower() == ".json" and path.is_file():
             with path.open("rb") as stream:
-                return b'"standings"' in stream.read(200)
+                head = stream.read(1000)
+            return bool(_RESULTS_KEY.search(head.decode(json.detect_encoding(head), "ignore")))
         return file not in ("", "-") and path.is_dir()
     except OSError:
         return False

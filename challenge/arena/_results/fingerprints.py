@@ -25,7 +25,7 @@ class Fingerprints:
         """Take over what earlier runs saw of these entries. Gives what has changed, for each."""
         if not self._path.exists():
             return {}
-        changes = {}
+        changes: dict[str, str] = {}
         with versioned_json(self._path) as data:
             stored = typed(data["entries"], dict)
             for name in names:
