@@ -73,6 +73,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     add("--jobs", type=int, metavar="N", help="games at a time (default: one a core)")
     add("--scheduler", metavar="ADDRESS", help="play on this Dask cluster")
     add("--out", type=Path, metavar="DIR", help="keep each game here, and go on after a stop")
+    add("--replace", action="store_true", help="entries that have changed play again in --out")
     add("--report", type=Path, metavar="FILE", help="write the HTML report here")
     add("--json", action="store_true", help="print the results as JSON")
 
@@ -175,6 +176,7 @@ def _plan(game: str, entries: list[str], arguments: argparse.Namespace) -> Plan:
         sprt=arguments.sprt and Sprt(**arguments.sprt),
         opening_plies=arguments.opening_plies,
         openings=openings,
+        replace=arguments.replace,
     )
 
 

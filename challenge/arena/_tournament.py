@@ -31,6 +31,7 @@ def tournament(
     opening_plies: int = 0,
     openings: Iterable[Iterable[AnyMove]] = (),
     out: str | os.PathLike[str] | None = None,
+    replace: bool = False,
     jobs: int | None = None,
     executor: Executor | None = None,
     scheduler: str | None = None,
@@ -51,7 +52,9 @@ def tournament(
         sprt: stop a match of two entries as soon as this test is decided.
         opening_plies: random moves to start from, after any of `openings`.
         openings: lists of moves to start from, one a round, in turn.
-        out: a folder that keeps each game; the same call goes on where it stopped.
+        out: a folder that keeps each game; the same call goes on where it stopped, and one with
+            more entries, sizes or rounds plays only the new games.
+        replace: an entry that has changed since it played in `out` plays its games again.
         jobs: games at a time; one for each core by default.
         executor: where to play, instead of threads; it is left open.
         scheduler: the address of a Dask scheduler to play on.
@@ -79,6 +82,7 @@ def tournament(
         sprt=sprt,
         opening_plies=opening_plies,
         openings=openings,
+        replace=replace,
     )
     folder = None if out is None else Path(out)
     return run(

@@ -16,7 +16,7 @@ from challenge.arena._referee.game import Observed, play_observed, smoke_test
 from challenge.arena._referee.plan import Plan, at_least
 from challenge.arena._referee.processes.context import RunContext
 from challenge.arena._report.page import write_report
-from challenge.arena._results.folder import REPORT, RESULTS, open_log
+from challenge.arena._results.folder import REPORT, RESULTS
 from challenge.arena._results.scoreboard import Scoreboard
 from challenge.arena._results.tournament_result import TournamentResult
 from challenge.arena._stored import write_json
@@ -48,6 +48,8 @@ def run(
 ) -> TournamentResult:
     if executor is not None and scheduler is not None:
         raise ValueError("give an executor or a scheduler, not both")
+    if plan.replace and out is None:
+        raise ValueError("only an entry in a results folder can be replaced: give --out")
     if jobs is not None:
         jobs = at_least(1, jobs, "jobs")
     scoreboard, log = Scoreboard(plan.contest), None
@@ -59,7 +61,7 @@ def run(
         if scheduler is not None:
             executor = stack.enter_context(DaskExecutor(scheduler, notify))
         if out is not None:
-            log = stack.enter_context(open_log(out, plan.contest, plan.entries, started))
+            plan, log = stack.enter_context(plan.kept_in(out, started, notify))
             scoreboard, started = log.scoreboard, log.started
         backlog = jobs or _BACKLOG
         if executor is None:
