@@ -7,6 +7,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from challenge._cli._output import output_format, refuse_to_overwrite, warn
+from challenge._cli._show_contest import is_contest, show_contest
 from challenge._core.board.protocol import BaseBoard
 from challenge._core.board.sizes import size_label
 from challenge._core.messages import printable
@@ -35,7 +36,7 @@ def _number_or_name(text: str) -> int | str:
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.description = "Draw the games of a record, or convert them."
     parser.add_argument(
-        "file", metavar="FILE", help="a record, - for standard input, a link or a list of moves"
+        "file", metavar="FILE", help="a record, - for stdin, a link, moves, or a results folder"
     )
     parser.add_argument(
         "--game",
@@ -74,6 +75,8 @@ def run(arguments: argparse.Namespace) -> int:
         )
     format = format or "text"
     chosen = {type(each): each for each in arguments.game}
+    if is_contest(arguments.file):
+        return show_contest(arguments.file, arguments.out, format, chosen.get(int), arguments.move)
     with source_of(
         arguments.file, game=chosen.get(str), encoding=arguments.encoding, may_be_typed=True
     ) as source:

@@ -8,8 +8,7 @@ from challenge._core.board.protocol import BaseBoard
 from challenge._games import GAMES
 from challenge.arena._results.game_result import GameResult
 from challenge.arena._results.tournament_result import TournamentResult
-from challenge.records._outcome import lead_code
-from challenge.records._record import Header
+from challenge.records._header import Header, lead_code
 
 
 @contextmanager
@@ -29,8 +28,14 @@ def board_of(result: TournamentResult, played: GameResult, moves: int | None) ->
 
 def header_of(result: TournamentResult, played: GameResult, board: BaseBoard) -> Header:
     """It has a result if the board has all the game's moves."""
-    is_whole = len(board.moves) == len(played.moves)
-    return Header(played.players, _result(GAMES[result.game], played, board) if is_whole else "")
+    game, is_whole = GAMES[result.game], len(board.moves) == len(played.moves)
+    return Header(
+        played.players,
+        _result(game, played, board) if is_whole else "",
+        date=result.started[:10],
+        event=f"{game.title} tournament, round {played.round}, game {played.number}",
+        comments={len(played.moves): verdict(played)} if is_whole and played.forfeit else {},
+    )
 
 
 def verdict(played: GameResult) -> str:

@@ -61,6 +61,8 @@ def test_an_end_that_the_board_does_not_show(tmp_path):
     found = roots(tmp_path / "a.sgf")
     assert [root["RE"] for root in found[:3]] == ["W+F", "W+T", "W+R"]
     assert found[0]["PB"] == "a]\\;é"
+    assert (found[1]["EV"], len(found[1]["DT"])) == ("Othello tournament, round 1, game 2", 10)
+    assert "ben forfeits: ran out of time" in (tmp_path / "a.sgf").read_text("utf-8")
     ggf = (tmp_path / "a.ggf").read_text("utf-8")
     assert re.findall(r"RE\[(.*?)\]", ggf)[:3] == ["-64.000:r", "-64.000:t", "-64.000:r"]
     assert ggf.count("PW[ben]") == 4
