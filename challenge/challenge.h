@@ -42,8 +42,26 @@ typedef unsigned char Boolean;
 /* The C library's clock(), in microseconds, under a name that no entry uses. */
 extern unsigned long challenge_clock(void) __asm__(CHALLENGE_QUOTE(__USER_LABEL_PREFIX__) "clock");
 
-/* Sixtieths of a second of the entry's CPU time, which is the time that the referee charges. */
+#ifdef __ELF__
+/* The referee's clock, from arena/_entries/ticks.c. They are null in any other program. */
+#ifdef __cplusplus
+extern "C" {
+#endif
+extern volatile unsigned long challenge_ticks __attribute__((weak, visibility("default")));
+extern unsigned long challenge_tick_count(void) __attribute__((weak, visibility("default")));
+#ifdef __cplusplus
+}
+#endif
+#endif
+
+/* Sixtieths of a second of the entry's CPU time, times the contest's tick rate. */
 static __inline__ unsigned long TickCount(void) {
+#ifdef __ELF__
+  if (challenge_tick_count) {
+    unsigned long challenge_cached = challenge_ticks;
+    return ~challenge_cached ? challenge_cached : challenge_tick_count();
+  }
+#endif
   return (unsigned long)(challenge_clock() * 60ULL / 1000000);
 }
 

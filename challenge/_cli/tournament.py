@@ -5,6 +5,8 @@ from __future__ import annotations
 import argparse
 import json
 import logging
+from collections.abc import Iterator
+from contextlib import contextmanager
 from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -30,6 +32,9 @@ entries:
   engine:weights=FILE       the engine with these weights; join options with commas
   FILE.py                   defines the prototype's Python form
   FILE.c .cp .cpp .pyx      defines the C prototype
+  FILE.p .pas               a Pascal unit that defines it
+  FILE.so                   a shared library that exports it
+  FOLDER                    any of those in several files, with its data
   c32:FILE.c                the same, built with 4-byte longs and pointers
   'gtp:COMMAND; SET-UP...'  a GTP engine; {seed} and {size} are filled in for each game
   NAME=ENTRY                any of these, under a name
@@ -68,12 +73,21 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     add_bytes = partial(add, type=byte_count, metavar="BYTES")
     add_bytes("--storage", default="1M", help="privStorage (default: 1M)")
     add_bytes("--memory", default="1G", help="all else (default: 1G)")
+    add(
+        "--tick-rate",
+        type=float,
+        default=1,
+        metavar="FACTOR",
+        help="how much faster TickCount() runs than its CPU clock",
+    )
 
     add = parser.add_argument_group("running").add_argument
     add("--jobs", type=int, metavar="N", help="games at a time (default: one a core)")
     add("--scheduler", metavar="ADDRESS", help="play on this Dask cluster")
     add("--out", type=Path, metavar="DIR", help="keep each game here, and go on after a stop")
     add("--report", type=Path, metavar="FILE", help="write the HTML report here")
+    add("--skip-broken", action="store_true", help="play without the entries that cannot")
+    add("--keep-output", action="store_true", help="keep all that entries print, in --out")
     add("--json", action="store_true", help="print the results as JSON")
 
 
@@ -88,7 +102,7 @@ def run(arguments: argparse.Namespace) -> int:
     if arguments.scheduler:
         logging.disable(logging.ERROR)  # Dask logs tracebacks for what we report in one line.
     for plan in _plans(games, entries, arguments):
-        with _tables.progress_bar(plan.contest.game) as progress:
+        with _advice(plan, arguments), _tables.progress_bar(plan.contest.game) as progress:
             result = runner.run(
                 plan,
                 out=arguments.out,
@@ -97,6 +111,8 @@ def run(arguments: argparse.Namespace) -> int:
                 scheduler=arguments.scheduler,
                 progress=progress,
                 notify=warn,
+                skip_broken=arguments.skip_broken,
+                keep_output=arguments.keep_output,
             )
         if arguments.json:
             print(json.dumps(result.to_json()))
@@ -107,11 +123,27 @@ def run(arguments: argparse.Namespace) -> int:
     return 0
 
 
+@contextmanager
+def _advice(plan: Plan, arguments: argparse.Namespace) -> Iterator[None]:
+    """Tell how to go on without the broken entries."""
+    from challenge.arena import EntryError
+
+    try:
+        yield
+    except EntryError as error:
+        sound = len(plan.entries) - len(error.failures)
+        if error.failures and sound >= 2 and not arguments.skip_broken:
+            gap = "\n\n" if "\n" in str(error) else " "
+            error.args = (f"{error}{gap}(With --skip-broken, the other {sound} play.)",)
+        raise
+
+
 def _games_and_entries(arguments: argparse.Namespace) -> tuple[list[str], list[str]]:
     word = arguments.game
     if word is not None and word.lower() in GAMES:
         return [word.lower()], arguments.entries
-    if word and word.isalnum() and not any(word in game.entries for game in GAMES.values()):
+    is_builtin = any(word in game.entries for game in GAMES.values())
+    if word and word.isalnum() and not (is_builtin or Path(word).is_dir()):
         raise ValueError(f"{word!r} is not a game: choose from {', '.join(GAMES)}")
     for option in ("out", "report", "json", "openings"):
         if getattr(arguments, option):
@@ -129,7 +161,7 @@ def _check_report_file(path: Path, out: Path | None) -> None:
 
 def _plans(games: list[str], entries: list[str], arguments: argparse.Namespace) -> list[Plan]:
     """Of several games, those are played that the sizes and the entries' files suit."""
-    from challenge.arena._entries.entry import FileEntry
+    from challenge.arena._entries.entry import BrokenEntry, FileEntry
 
     plans, refusals = [], []
     for game in games:
@@ -142,12 +174,16 @@ def _plans(games: list[str], entries: list[str], arguments: argparse.Namespace) 
     for game, refusal in refusals:
         warn(f"{GAMES[game].title} is left out: {refusal}")
 
-    def is_defined(plan: Plan) -> bool:
+    def misfits(plan: Plan) -> int:
         name = GAMES[plan.contest.game].prototype
-        files = [entry.sources for entry in plan.entries.values() if isinstance(entry, FileEntry)]
-        return all(sources.mention(name) for sources in files)
+        return sum(
+            isinstance(entry, BrokenEntry)
+            or (isinstance(entry, FileEntry) and not entry.sources.mention(name))
+            for entry in plan.entries.values()
+        )
 
-    return list(filter(is_defined, plans)) or plans
+    fewest = min(map(misfits, plans))
+    return [plan for plan in plans if misfits(plan) == fewest]
 
 
 def _plan(game: str, entries: list[str], arguments: argparse.Namespace) -> Plan:
@@ -157,7 +193,7 @@ def _plan(game: str, entries: list[str], arguments: argparse.Namespace) -> Plan:
     sizes, openings = arguments.sizes, list[list[AnyMove]]()
     if arguments.openings:
         size, openings = _read_openings(game, arguments.openings)
-        if sizes and set(map(GAMES[game].entry_size, sizes)) != {size}:
+        if sizes and set(map(GAMES[game].board_size, sizes)) != {size}:
             raise ValueError(
                 f"the openings in {arguments.openings} are for size {size_text(size)} only"
             )
@@ -171,6 +207,7 @@ def _plan(game: str, entries: list[str], arguments: argparse.Namespace) -> Plan:
         time_limit=arguments.time_limit,
         storage=arguments.storage,
         memory=arguments.memory,
+        tick_rate=arguments.tick_rate,
         gauntlet=arguments.gauntlet,
         sprt=arguments.sprt and Sprt(**arguments.sprt),
         opening_plies=arguments.opening_plies,

@@ -2,9 +2,16 @@
 
 
 class EntryError(ValueError):
-    """An entry cannot take part: it is missing, does not compile or does not start."""
+    """An entry cannot take part: it is missing, does not compile or does not start.
+
+    `failures` has the reason for each such entry of a contest, by the entry's name.
+    """
 
     __module__ = "challenge.arena"
+
+    def __init__(self, *args: object) -> None:
+        super().__init__(*args)
+        self.failures: dict[str, str] = {}
 
 
 class Forfeit(Exception):

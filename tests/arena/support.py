@@ -68,6 +68,13 @@ def python_entry(folder, deed="", *, top="", name="bot.py"):
     return str(path)
 
 
+def pascal_entry(folder, deed="", *, uses="", name="bot.p"):
+    path = folder / name
+    text = (STARTERS / "hex.pas").read_text().replace("\ninterface\n", f"\ninterface {uses}\n")
+    path.write_text(text.replace("  Hex := true;", f"  Hex := true; {deed}"))
+    return str(path)
+
+
 def gtp_entry(*options):
     return "gtp:" + shlex.join([sys.executable, "-S", str(GTP_ENGINE), *map(str, options)])
 
@@ -91,3 +98,4 @@ def _has_32_bit_compiler():
 needs_32_bits = pytest.mark.skipif(not _has_32_bit_compiler(), reason="needs gcc-multilib")
 needs_cxx = pytest.mark.skipif(not shutil.which("c++"), reason="needs a C++ compiler")
 needs_linux = pytest.mark.skipif(sys.platform != "linux", reason="only Linux can do this")
+needs_pascal = pytest.mark.skipif(not shutil.which("fpc"), reason="needs Free Pascal")

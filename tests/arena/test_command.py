@@ -35,7 +35,7 @@ def test_without_a_game_each_is_played_on_its_own_sizes(command):
 def test_without_a_game_those_that_do_not_suit_are_left_out(command):
     status, out, errors = command("tournament random greedy --sizes 20")
     assert (status, out.count("round robin is complete")) == (0, 3)
-    assert errors.startswith("challenge: Go is left out: go is played on sizes 2 to 19")
+    assert errors.startswith("challenge: Go is left out: a Go board's size must be from 2")
     out = command("tournament random", str(STARTERS / "connect4.py"))[1]
     assert re.findall("(.*) on sizes?", out) == ["Connect Four"]
 

@@ -204,7 +204,7 @@ def test_unlabelled_entries_get_distinct_names():
         (["random", "gtp:'open"], {}, "no closing quotation"),
         (["random", "gtp:no-such-engine"], {}, "no-such-engine is not found"),
         (["random", STARTERS / "hex.c"], {"opening_plies": 2}, "cannot start from an opening"),
-        (FIELD, {"sizes": [7]}, "not 7"),
+        (FIELD, {"sizes": [65]}, "not 65"),
         (FIELD, {"sizes": []}, "at least one size"),
         (FIELD, {"rounds": 0}, "rounds must be at least 1"),
         (FIELD, {"jobs": 0}, "jobs must be at least 1"),
@@ -222,7 +222,7 @@ def test_wrong_terms_are_refused_with_the_cause(entries, options, cause):
 @pytest.mark.parametrize(
     ("terms", "cause"),
     [
-        ({"entries": ["random", print]}, "put a function in a .py file"),
+        ({"entries": ["random", print]}, "wrap a function in arena.Agent"),
         ({"sizes": 8}, "list of sizes"),
         ({"sprt": (0, 20)}, "arena.Sprt"),
         ({"time_limit": "3"}, "number of seconds"),

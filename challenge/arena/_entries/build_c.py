@@ -13,13 +13,12 @@ from pathlib import Path
 from challenge._games import GAMES
 from challenge.arena._entries import depfile
 from challenge.arena._entries.cache import cached, cached_while_unchanged
+from challenge.arena._entries.folders import other_c_files
 from challenge.arena._entries.prototype import c_arguments
-from challenge.arena._entries.sources import Sources
+from challenge.arena._entries.sources import Sources, without_c_comments
 from challenge.arena._errors import EntryError
 
 HEADER = Path(__file__).parents[2] / "challenge.h"
-_HOST = Path(__file__).with_name("host.c")
-_OBSERVER = _HOST.with_name("observer.c")
 _MESSAGE_LINES = 40
 
 # As CodeWarrior compiled: char is signed, sums wrap, and any pointer may alias any other.
@@ -29,8 +28,15 @@ _OLD_C = [
     *("-Wno-int-conversion", "-Wno-incompatible-pointer-types"),
 ]
 _OLD_CXX = ["-std=gnu++17", "-fpermissive", "-Wno-narrowing", "-Wno-register"]
+# For files that share a header in which a variable or an inline function is defined.
+_SHARED_DEFINITIONS = ["-fcommon", "-fno-gnu89-inline"]
 # Hidden, an entry's own `read` or `index` cannot be confused with the C library's.
-_LIBRARY = ["-shared", "-fPIC", "-fvisibility=hidden", "-Dmain=challenge_unused_main"]
+_LIBRARY = ["-fPIC", "-fvisibility=hidden"]
+# The sanitizers go on after a report, as the error that they find first may have done no harm.
+DEBUG = [
+    *("-O0", "-g", "-fno-omit-frame-pointer"),
+    *("-fsanitize=address,undefined", "-fsanitize-recover=address"),
+]
 
 # The signs that an entry declares a name from challenge.h itself.
 _OWN_NAMES = {
@@ -42,7 +48,6 @@ _OWN_NAMES = {
 # Macintosh headers gave these too. As a source may use `nil` for a name of its own, they are
 # defined only when the compiler misses one.
 _MISSES_NULL = re.compile(r"error: .*\W(nil|NULL)\W")
-_COMMENT = re.compile(rb"/\*.*?\*/|//[^\n]*", re.DOTALL)
 
 _GLUE = """\
 #ifdef __cplusplus
@@ -106,49 +111,51 @@ def failure_of(command: list[str], folder: Path) -> str | None:
     return "\n".join(done.stdout.decode(errors="replace").strip().splitlines()[:_MESSAGE_LINES])
 
 
-def build_host_library() -> Path:
-    return build_host(False, "-shared", "-fPIC")
+def build_host(is_32_bit: bool, debug: bool, as_library: bool = False) -> Path:
+    # Entries find the clock among the host's symbols.
+    flags = ["-shared", "-fPIC"] if as_library else ["-rdynamic"]
+    flags += ["-pthread", "-lrt", "-Wl,-z,now"] if sys.platform == "linux" else []
+    flags += ["-DCHALLENGE_DEBUG", *DEBUG] if debug else []
+    return _build_own(is_32_bit, flags, "host.c", "fork_server.c", "ticks.c")
+
+
+def sanitizer_library() -> str:
+    """AddressSanitizer's, for a program that was not linked with it."""
+    command = [*Compiler.find().command, "-print-file-name=libasan.so"]
+    return subprocess.run(command, capture_output=True, text=True, check=False).stdout.strip()
 
 
 def build_observer(is_32_bit: bool) -> Path | None:
     """None where it cannot be had: Python and GTP entries play without a compiler."""
     if sys.platform == "linux":
         with suppress(EntryError):
-            return build_host(is_32_bit, "-shared", "-fPIC", "-w", file=_OBSERVER)
+            return _build_own(is_32_bit, ["-shared", "-fPIC", "-w"], "observer.c")
     return None
 
 
-def build_host(is_32_bit: bool, *flags: str, file: Path = _HOST) -> Path:
+def _build_own(is_32_bit: bool, flags: list[str], *names: str) -> Path:
     compiler = Compiler.find(is_32_bit=is_32_bit)
-    options = ["-O2", *flags, "host.c", "-o", "host", "-ldl"]
-    source = file.read_bytes()
+    options = ["-O2", *names, *flags, "-o", "host", "-ldl"]
+    files = {name: Path(__file__).with_name(name).read_bytes() for name in names}
 
     def build(folder: Path) -> None:
-        (folder / "host.c").write_bytes(source)
+        for name, text in files.items():
+            (folder / name).write_bytes(text)
         compiler.run(options, folder, "the host for entries")
 
-    return cached((compiler, options, source), build) / "host"
+    return cached((compiler, options, files), build) / "host"
 
 
-def build_entry(game_name: str, sources: Sources, is_32_bit: bool) -> Path:
+def build_entry(game_name: str, sources: Sources, is_32_bit: bool, debug: bool) -> Path:
     """A shared library whose `challenge_call` calls the entry."""
     game = GAMES[game_name]
-    is_cxx = sources.origin.suffix != ".c"
-    compiler = Compiler.find(is_cxx=is_cxx, is_32_bit=is_32_bit)
     glue = _GLUE.format(function=game.prototype, arguments=c_arguments(game))
-    glue_file = f"../call_{game.prototype}.{'cpp' if is_cxx else 'c'}"
     header = HEADER.read_bytes()
-    flags = depfile.user_flags("CXXFLAGS" if is_cxx else "CFLAGS")
-    options = [
-        *_LENIENT,
-        *(_OLD_CXX if is_cxx else _OLD_C),
-        *_LIBRARY,
-        *("-idirafter", f"./{Path(sources.main).parent}", "-idirafter", "..", "-I../challenge"),
-        *("-include", "../challenge/challenge.h", "-include", f"./{sources.main}", glue_file),
-        *flags,
-        *("-MD", "-MF", "../entry.d"),
-        *("-o", "../entry.so", "-lm", "-pthread"),
+    units = [
+        _Unit.of(name, sources, is_32_bit, debug)
+        for name in (sources.main, *other_c_files(sources, game.prototype))
     ]
+    glue_file = f"../call_{game.prototype}.{'cpp' if units[0].compiler.is_cxx else 'c'}"
 
     def build(folder: Path) -> set[Path]:
         sources.write(folder / "source")
@@ -156,22 +163,76 @@ def build_entry(game_name: str, sources: Sources, is_32_bit: bool) -> Path:
         (folder / "challenge").mkdir()
         (folder / "challenge" / "challenge.h").write_bytes(header)
         try:
-            compiler.run(options, folder / "source", str(sources.origin))
+            _link(units, sources, folder, glue_file, [])
         except EntryError as error:
             if f"compile:\n{glue_file}" in str(error) and not sources.mention(game.prototype):
                 raise EntryError(f"{sources.origin} defines no function {game.prototype}") from None
+            if len(units) == 1 or "multiple definition" not in str(error):
+                raise
+            _link(units, sources, folder, glue_file, _SHARED_DEFINITIONS)
+        read = [path for rule in folder.glob("*.d") for path in depfile.prerequisites(rule)]
+        return depfile.outside_inputs(read, [flag for unit in units for flag in unit.user_flags])
+
+    inputs = units, depfile.search_paths(), sources.digest, glue, header, debug and sources.root
+    return cached_while_unchanged(inputs, build) / "entry.so"
+
+
+def _link(units: list[_Unit], sources: Sources, folder: Path, glue: str, flags: list[str]) -> None:
+    """The glue shares the entry's own translation unit, and so its types and its linkage."""
+    main, *others = units
+    objects = [f"../{number}.o" for number in range(len(others))]
+    for number, unit in enumerate(others):
+        files = ["-c", f"./{unit.name}", "-o", objects[number]]
+        unit.compile(sources, folder, str(number), files, flags)
+    libraries = ["-lstdc++"] if any(unit.compiler.is_cxx for unit in others) else []
+    files = ["-shared", "-include", f"./{main.name}", glue, *objects, "-o", "../entry.so"]
+    main.compile(sources, folder, "entry", files, [*flags, *libraries, "-lm", "-pthread"])
+
+
+@dataclass(frozen=True)
+class _Unit:
+    """A translation unit, and how it is compiled."""
+
+    name: str
+    compiler: Compiler
+    options: list[str]
+    user_flags: list[str]
+    debug: bool
+
+    @classmethod
+    def of(cls, name: str, sources: Sources, is_32_bit: bool, debug: bool) -> _Unit:
+        is_cxx = not name.endswith(".c")
+        homes = [sources.main, *(sources.code if sources.is_folder else ())]
+        searched = [*dict.fromkeys(f"./{Path(file).parent}" for file in homes), ".."]
+        options = [
+            *_LENIENT,
+            *(_OLD_CXX if is_cxx else _OLD_C),
+            *_LIBRARY,
+            *(word for folder in searched for word in ("-idirafter", folder)),
+            *("-I../challenge", "-include", "../challenge/challenge.h"),
+        ]
+        flags = depfile.user_flags("CXXFLAGS" if is_cxx else "CFLAGS")
+        return cls(name, Compiler.find(is_cxx=is_cxx, is_32_bit=is_32_bit), options, flags, debug)
+
+    def compile(
+        self, sources: Sources, folder: Path, label: str, files: list[str], last: list[str]
+    ) -> None:
+        here, subject = folder / "source", str(sources.root / self.name)
+        options = [*self.options, f"-Dmain=challenge_main_{label}", *files, *self.user_flags, *last]
+        options += ["-MD", "-MF", f"../{label}.d"]
+        if self.debug:
+            options += [*DEBUG, f"-fdebug-prefix-map={here.resolve()}={sources.root}"]
+        try:
+            self.compiler.run(options, here, subject)
+        except EntryError as error:
             macros = _own_name_macros(sources)
             if _MISSES_NULL.search(str(error)):
                 macros += ["-Dnil=0L", "-DNULL=0L"]
             if not macros:
                 raise
-            compiler.run([*macros, *options], folder / "source", str(sources.origin))
-        return depfile.outside_inputs(depfile.prerequisites(folder / "entry.d"), flags)
-
-    inputs = compiler, options, depfile.search_paths(), sources.digest, glue, header
-    return cached_while_unchanged(inputs, build) / "entry.so"
+            self.compiler.run([*macros, *options], here, subject)
 
 
 def _own_name_macros(sources: Sources) -> list[str]:
-    code = _COMMENT.sub(b" ", b"\n".join(sources.files.values()))
+    code = without_c_comments(b"\n".join(sources.code.values()))
     return [f"-DCHALLENGE_OWN_{name}" for name, sign in _OWN_NAMES.items() if re.search(sign, code)]

@@ -11,7 +11,7 @@ from pathlib import Path
 import challenge
 from challenge._games import GAMES
 from challenge.arena._entries import depfile
-from challenge.arena._entries.build_c import HEADER, Compiler, failure_of
+from challenge.arena._entries.build_c import DEBUG, HEADER, Compiler, failure_of
 from challenge.arena._entries.cache import cached_while_unchanged
 from challenge.arena._entries.prototype import c_arguments
 from challenge.arena._entries.sources import Sources
@@ -37,13 +37,15 @@ from Cython.Build.Dependencies import create_dependency_tree
 from Cython.Compiler.Errors import CompileError
 from setuptools import Extension, setup
 
-scratch, flags, *includes = sys.argv[1:]
+scratch, flags, debug, *includes = sys.argv[1:]
+debug = json.loads(debug)
 if flags:
     os.environ["CFLAGS"] = flags
 module = Extension("{_MODULE}", ["{_MODULE}.pyx"], include_dirs=includes,
-                   extra_compile_args=["-O2", "-g0", "-w", "-MD"])
+                   extra_compile_args=["-O2", "-g0", "-w", "-MD", *debug], extra_link_args=debug)
 try:
-    modules = cythonize([module], include_path=includes, language_level=3, quiet=True)
+    modules = cythonize([module], include_path=includes, language_level=3, quiet=True,
+                        emit_linenums=bool(debug))
 except CompileError:
     sys.exit(1)
 built = setup(ext_modules=modules, py_modules=[], script_args=["-q", "build", "-b", scratch])
@@ -55,7 +57,7 @@ pathlib.Path(scratch, "read.json").write_text(json.dumps([read, linked]))
 """
 
 
-def build_entry(game_name: str, sources: Sources) -> Path:
+def build_entry(game_name: str, sources: Sources, debug: bool) -> Path:
     game = GAMES[game_name]
     try:
         tools = [importlib.metadata.version(name) for name in ("Cython", "setuptools")]
@@ -74,7 +76,9 @@ def build_entry(game_name: str, sources: Sources) -> Path:
             main.with_suffix(".pxd").rename(main.with_name(f"{_MODULE}.pxd"))
         includes = [".", challenge.get_include(), str(HEADER.parent)]
         scratch = folder / "build"
-        command = [sys.executable, "-c", _SETUP, str(scratch), shlex.join(flags), *includes]
+        renamed = f"-fdebug-prefix-map={_MODULE}.pyx={sources.origin}"
+        settings = str(scratch), shlex.join(flags), json.dumps([*DEBUG, renamed] if debug else [])
+        command = [sys.executable, "-c", _SETUP, *settings, *includes]
         if (message := failure_of(command, main.parent)) is not None:
             message = message.replace(f"{_MODULE}.pyx", main.name)
             raise EntryError(f"{sources.origin} does not compile:\n{message}")
@@ -86,5 +90,6 @@ def build_entry(game_name: str, sources: Sources) -> Path:
 
     platform = sys.version, tools, challenge.__version__, Compiler.find(), flags
     paths = depfile.search_paths(), os.environ.get("PYTHONPATH")
-    inputs = platform, paths, sources.digest, glue, _SETUP
+    inputs: tuple[object, ...] = platform, paths, sources.digest, glue, _SETUP, HEADER.read_bytes()
+    inputs += (DEBUG, sources.origin) if debug else ()
     return cached_while_unchanged(inputs, build) / "entry.so"

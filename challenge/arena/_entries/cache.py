@@ -22,14 +22,7 @@ def cached(inputs: object, build: Callable[[Path], None]) -> Path:
     folder = home() / key.hexdigest()[:32]
     if folder.exists():
         return folder
-    try:
-        folder.parent.mkdir(parents=True, exist_ok=True)
-        draft = Path(tempfile.mkdtemp(prefix="draft-", dir=folder.parent))
-    except OSError as error:
-        raise EntryError(
-            f"cannot build entries in {folder.parent} ({error.strerror}): "
-            "set XDG_CACHE_HOME to a folder that you can write to"
-        ) from None
+    draft = new_folder("draft-")
     try:
         build(draft)
         try:
@@ -40,6 +33,18 @@ def cached(inputs: object, build: Callable[[Path], None]) -> Path:
     finally:
         shutil.rmtree(draft, ignore_errors=True)
     return folder
+
+
+def new_folder(prefix: str) -> Path:
+    """An empty one in the cache, for the caller to remove."""
+    try:
+        home().mkdir(parents=True, exist_ok=True)
+        return Path(tempfile.mkdtemp(prefix=prefix, dir=home()))
+    except OSError as error:
+        raise EntryError(
+            f"cannot build entries in {home()} ({error.strerror}): "
+            "set XDG_CACHE_HOME to a folder that you can write to"
+        ) from None
 
 
 def cached_while_unchanged(inputs: object, build: Callable[[Path], Iterable[Path]]) -> Path:

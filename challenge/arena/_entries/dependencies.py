@@ -14,7 +14,8 @@ from contextlib import suppress
 from pathlib import Path
 
 import challenge
-from challenge.arena._entries import build_c, build_cython, cache
+from challenge.arena._entries import cache
+from challenge.arena._entries.build import build_entry
 from challenge.arena._entries.depfile import environment_words, without_folders
 from challenge.arena._entries.entry import Entry, FileEntry, GtpEntry
 
@@ -30,6 +31,7 @@ _SYSTEM = (
     ),
     f"{Path(challenge.__file__).parent}/",
 )
+_BUILT_BY_CC = "c", "c32", "cython"
 _PYTHONS_OWN = re.compile(
     r"/(__pycache__|(site|dist)-packages|lib/python3[\d.]*)/|\.cpython-.*\.pyc"
 )
@@ -37,7 +39,7 @@ _PYTHONS_OWN = re.compile(
 
 def compiler_flags(entry: Entry) -> list[str]:
     """Without the folders to search, which may move."""
-    if not isinstance(entry, FileEntry) or entry.language == "python":
+    if not isinstance(entry, FileEntry) or entry.language not in _BUILT_BY_CC:
         return []
     is_cxx = entry.language != "cython" and entry.sources.origin.suffix != ".c"
     return without_folders(environment_words("CXXFLAGS" if is_cxx else "CFLAGS"))
@@ -45,13 +47,9 @@ def compiler_flags(entry: Entry) -> list[str]:
 
 def build_inputs(game: str, entry: Entry) -> list[Path]:
     """The headers and libraries that were built in, other than the system's."""
-    if not isinstance(entry, FileEntry) or entry.language == "python":
+    if not isinstance(entry, FileEntry) or entry.language not in _BUILT_BY_CC:
         return []
-    if entry.language == "cython":
-        library = build_cython.build_entry(game, entry.sources)
-    else:
-        library = build_c.build_entry(game, entry.sources, entry.language == "c32")
-    inputs = cache.recorded_inputs(library.parent)
+    inputs = cache.recorded_inputs(build_entry(game, entry).parent)
     return [Path(file) for file in inputs if os.path.isfile(file) and _is_own(file)]
 
 
@@ -74,7 +72,8 @@ class Trace:
         entry, here = self._entry, f"{Path.cwd()}/./"
         records = set(os.fsdecode(self._file.read_bytes()).split("\0")[:-1])
         uses = {(record[:1], record[1:].removeprefix(here)) for record in records}
-        skipped: tuple[str, ...] = (f"{self._file.parent}/", f"{cache.home()}/")
+        ours = self._file.parent, cache.home(), cache.home().resolve()
+        skipped = tuple(f"{folder}/" for folder in ours)
         if isinstance(entry, FileEntry):  # Its sources are in its identity.
             skipped += tuple(f"{entry.sources.root / name}/" for name in entry.sources.files)
         elif isinstance(entry, GtpEntry):  # A static program leaves no trace.

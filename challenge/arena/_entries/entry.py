@@ -1,4 +1,4 @@
-"""The three kinds of entry. Each pickles with all that another machine needs to play it.
+"""The kinds of entry. Each pickles with all that another machine needs to play it.
 
 An entry's `identity` is plain values that differ whenever its play might. Results folders keep a
 digest of it, so it must stay the same from one release to the next.
@@ -7,13 +7,18 @@ digest of it, so it must stay the same from one release to the next.
 from __future__ import annotations
 
 import hashlib
+import inspect
 import os
 import re
 import shlex
 import shutil
+from collections.abc import Callable
+from contextlib import suppress
 from dataclasses import dataclass, field
 from pathlib import Path
+from typing import Any
 
+from challenge._core.types import AnyMove
 from challenge.arena._entries.sources import Sources
 from challenge.arena._errors import EntryError
 
@@ -46,8 +51,13 @@ class BuiltinEntry:
 @dataclass(frozen=True)
 class FileEntry:
     language: str
-    """python, cython, c or c32; the last two include C++."""
+    """python, cython, pascal, library, c or c32; the last two include C++."""
     sources: Sources
+
+    @property
+    def is_32_bit(self) -> bool:
+        is_elf32 = self.sources.files[self.sources.main].startswith(b"\x7fELF\x01")
+        return self.language == "c32" or is_elf32
 
     @property
     def identity(self) -> object:
@@ -89,7 +99,62 @@ class GtpEntry:
         return program
 
 
-Entry = BuiltinEntry | FileEntry | GtpEntry
+@dataclass(frozen=True)
+class Agent:
+    """An entry that is a function in this process, such as a network's policy.
+
+    Args:
+        name: what the results call it.
+        choose: gets a copy of the board, with its own side to move, and returns a move.
+
+    Raises:
+        TypeError: the name is not a string, or `choose` cannot be called.
+        ValueError: the name is blank, or cannot be printed.
+
+    >>> from challenge import arena
+    >>> first = arena.Agent("first", lambda board: board.legal_moves()[0])
+    >>> arena.play_game("hex", first, "random", size=5).moves[0]
+    (0, 0)
+    """
+
+    __module__ = "challenge.arena"
+
+    name: str
+    choose: Callable[[Any], AnyMove]
+
+    def __post_init__(self) -> None:
+        if not isinstance(self.name, str) or not callable(self.choose):
+            raise TypeError("an Agent takes a name, and a function from a board to a move")
+        if not (self.name.strip() and self.name.isprintable()):
+            raise ValueError(f"{self.name!r:.40} will not do as an agent's name")
+
+
+@dataclass(frozen=True)
+class AgentEntry:
+    agent: Agent
+
+    @property
+    def identity(self) -> object:
+        source = None
+        with suppress(OSError, TypeError):  # It was typed at a prompt, or is no plain function.
+            source = "".join(inspect.getsource(self.agent.choose).split())
+        is_lambda = getattr(self.agent.choose, "__name__", "") == "<lambda>"
+        # A lambda's source is its whole line, which may hold the contest's other terms.
+        return "agent", self.agent.name, None if is_lambda else source
+
+
+@dataclass(frozen=True)
+class BrokenEntry:
+    """What could not be read. It is reported together with those that do not build or start."""
+
+    reason: str
+
+    @property
+    def identity(self) -> object:
+        return None
+
+
+Entry = BuiltinEntry | FileEntry | GtpEntry | AgentEntry | BrokenEntry
 
 
 @dataclass(frozen=True)

@@ -1,7 +1,7 @@
 /* Runs a compiled entry for one game. _referee/players/hosted.py describes the
  * lines that it exchanges.
  *
- * As a program it loads a C entry; as a library it serves python_host.py for a Cython one.
+ * As a program it loads a shared library; as a library it serves python_host.py for a Cython one.
  *
  *     | guard, read-only | privStorage | canary, to the end of the page | guard, read-only |
  *
@@ -18,13 +18,16 @@
 #include <sys/mman.h>
 #include <time.h>
 #include <unistd.h>
+#ifdef CHALLENGE_DEBUG
+#include <sanitizer/asan_interface.h>
+#endif
 #ifdef __linux__
 #include <sys/prctl.h>
 #else
 #define MAP_POPULATE 0
 #endif
 
-enum { MAX_ARGUMENTS = 16, LINE_BYTES = 512, CANARY = 0xA5 };
+enum { MAX_ARGUMENTS = 16, LINE_BYTES = 512, CANARY = 0xA5, HIGH_DESCRIPTOR = 60 };
 
 typedef int (*Call)(const long *arguments, long *move, void *storage);
 
@@ -69,9 +72,19 @@ static void map_storage(void) {
   storage = start + guard_size;
   memset(storage + storage_size, CANARY, mapped_size - storage_size);
 
+#ifdef CHALLENGE_DEBUG
+  /* Faults are left to the sanitizer, which names their line. */
+  __asan_poison_memory_region(storage + storage_size, mapped_size - storage_size);
+#else
   struct sigaction action = {.sa_sigaction = on_fault, .sa_flags = SA_SIGINFO};
   sigaction(SIGSEGV, &action, NULL);
   sigaction(SIGBUS, &action, NULL);
+#endif
+}
+
+__attribute__((no_sanitize_address)) static void check_canary(void) {
+  for (size_t i = storage_size; i < mapped_size; i++)
+    if (storage[i] != CANARY) give_up("overrun after\n");
 }
 
 static long long thread_nanoseconds(void) {
@@ -80,17 +93,15 @@ static long long thread_nanoseconds(void) {
   return now.tv_sec * 1000000000LL + now.tv_nsec;
 }
 
-/* The referee writes a line in one piece, and no other until it has the answer. */
-static int read_arguments(int requests, long *arguments) {
+static int read_arguments(FILE *requests, long *arguments) {
   char line[LINE_BYTES], *next = line;
-  ssize_t length = read(requests, line, sizeof line - 1);
-  if (length <= 0) return 0;
-  line[length] = '\0';
+  if (!fgets(line, sizeof line, requests)) return 0;
   for (int i = 0; i < MAX_ARGUMENTS; i++) arguments[i] = strtol(next, &next, 10);
   return 1;
 }
 
-void challenge_serve(int requests, int reply_stream, Call call, size_t size, unsigned seed) {
+void challenge_serve(int request_stream, int reply_stream, Call call, size_t size, unsigned seed) {
+  FILE *requests = fdopen(request_stream, "r");
   long arguments[MAX_ARGUMENTS];
   char line[LINE_BYTES];
   long long inside = 0;
@@ -109,8 +120,7 @@ void challenge_serve(int requests, int reply_stream, Call call, size_t size, uns
     int legal = call(arguments + 1, move, storage);
     long long returned = thread_nanoseconds();
     inside += returned - called;
-    for (size_t i = storage_size; i < mapped_size; i++)
-      if (storage[i] != CANARY) give_up("overrun after\n");
+    check_canary();
     if (legal && (move[0] == LONG_MIN || move[is_pair] == LONG_MIN))
       give_up("fault gave a malformed answer: it returned true without setting its move\n");
     snprintf(line, sizeof line, is_pair ? "move %lld %lld %d %ld %ld\n" : "move %lld %lld %d %ld\n",
@@ -120,24 +130,59 @@ void challenge_serve(int requests, int reply_stream, Call call, size_t size, uns
   _exit(0);
 }
 
-/* host LIBRARY STORAGE_SIZE SEED */
-int main(int count, char **words) {
-  if (count != 4) return 2;
+/* A ready library has no glue. Its prototype takes only integers and pointers, each of which is
+ * passed in a word, and words beyond its last do no harm. */
+static unsigned char (*prototype)(long, long, long, long, long, long, long, long, long, long);
+static long move_index; /* of its first pointer */
+
+static int call_prototype(const long *arguments, long *move, void *private_storage) {
+  long words[MAX_ARGUMENTS], count = 0, move_length = arguments[-1];
+  while (count < move_index) words[count++] = *arguments++;
+  for (long i = 0; i < move_length; i++) words[count++] = (long)&move[i];
+  words[count++] = (long)private_storage;
+  while (count < MAX_ARGUMENTS) words[count++] = *arguments++;
+  return prototype(words[0], words[1], words[2], words[3], words[4], words[5], words[6], words[7],
+                   words[8], words[9]) != 0;
+}
+
+/* host LIBRARY STORAGE_SIZE SEED [FUNCTION MOVE_INDEX] */
+static int host(int count, char **words) {
+  const char *calls = getenv("CHALLENGE_CALLS"), *folder = getenv("CHALLENGE_FOLDER");
+  if (count != 4 && count != 6) return 2;
 #ifdef __linux__
   prctl(PR_SET_PDEATHSIG, SIGKILL); /* in case the supervisor is killed with the referee */
 #endif
   /* The standard streams become the entry's: nothing to read, and both others to the log. */
-  int requests = fcntl(0, F_DUPFD_CLOEXEC, 100);
-  replies = fcntl(1, F_DUPFD_CLOEXEC, 100);
+  int requests = calls ? open(calls, O_RDONLY) : fcntl(0, F_DUPFD_CLOEXEC, HIGH_DESCRIPTOR);
+  replies = fcntl(1, F_DUPFD_CLOEXEC, HIGH_DESCRIPTOR);
   dup2(open("/dev/null", O_RDONLY), 0);
   dup2(2, 1);
   setvbuf(stdout, NULL, _IONBF, 0); /* so that its last words survive a crash */
+  if (folder && chdir(folder)) give_up("fault cannot enter its folder\n");
 
   void *library = dlopen(words[1], RTLD_NOW);
   if (!library) {
     fprintf(stderr, "%s\n", dlerror());
     give_up("fault cannot be linked\n");
   }
-  challenge_serve(requests, replies, (Call)dlsym(library, "challenge_call"),
-                  strtoul(words[2], NULL, 10), (unsigned)strtoul(words[3], NULL, 10));
+  Call call = call_prototype;
+  if (count == 4) {
+    call = (Call)dlsym(library, "challenge_call");
+  } else if ((prototype = dlsym(library, words[4]))) {
+    move_index = atol(words[5]);
+  } else {
+    dprintf(replies, "fault exports no function %s with C linkage\n", words[4]);
+    _exit(0);
+  }
+  challenge_serve(requests, replies, call, strtoul(words[2], NULL, 10),
+                  (unsigned)strtoul(words[3], NULL, 10));
+  return 0;
+}
+
+int main(int count, char **words) {
+#ifdef __linux__
+  int challenge_fork_server(int (*)(int, char **));
+  if (count == 1) return challenge_fork_server(host);
+#endif
+  return host(count, words);
 }

@@ -1,11 +1,13 @@
 """Runs a Python or Cython entry for one game. _referee/players/hosted.py describes its protocol.
 
     python_host.py STORAGE_SIZE SEED PACKAGES ORIGIN python COPY MODULES FUNCTION SHAPE
+    python_host.py STORAGE_SIZE SEED PACKAGES ORIGIN package FUNCTION SHAPE
     python_host.py STORAGE_SIZE SEED PACKAGES ORIGIN cython MODULE HOST_LIBRARY
 
 It is a program of its own and imports nothing of the package, so that it starts quickly.
 """
 
+import importlib.machinery
 import importlib.util
 import operator
 import os
@@ -13,7 +15,6 @@ import random
 import reprlib
 import sys
 import traceback
-from collections.abc import Callable
 from pathlib import Path
 from time import thread_time_ns
 from types import ModuleType
@@ -25,7 +26,10 @@ class Host:
         self.storage_size = storage_size
         # The standard streams become the entry's: nothing to read, and both others to the log.
         self.requests, self.replies = os.dup(0), os.dup(1)
-        os.dup2(os.open(os.devnull, os.O_RDONLY), 0)
+        if calls := os.getenv("CHALLENGE_CALLS"):  # A debugger wants the terminal.
+            self.requests = os.open(calls, os.O_RDONLY)
+        else:
+            os.dup2(os.open(os.devnull, os.O_RDONLY), 0)
         os.dup2(2, 1)
 
     def say(self, line: str) -> None:
@@ -43,24 +47,29 @@ class Host:
         module.__file__ = str(origin) if origin.exists() else copy
         sys.path.insert(0, modules)
         exec(compile(Path(copy).read_bytes(), module.__file__, "exec"), vars(module))
-        entry = getattr(module, function, None)
-        if not callable(entry):
-            self.give_up(f"fault defines no function {function}")
-        self.answer_calls(entry, shape)
+        self.answer_calls(module, function, shape)
+
+    def serve_package(self, origin: Path, function: str, shape: str) -> None:
+        top = origin.parent
+        while (top.parent / "__init__.py").exists():
+            top = top.parent
+        is_free = top.name.isidentifier() and top.name not in sys.modules
+        name = top.name if is_free else "challenge_entry"
+        _load(name, top / "__init__.py")
+        inner = origin.relative_to(top).with_suffix("").parts
+        module = importlib.import_module(".".join([name, *inner]).removesuffix(".__init__"))
+        self.answer_calls(module, function, shape)
 
     def serve_cython(self, seed: int, module_file: str, host_library: str) -> None:
         import ctypes
 
-        spec = importlib.util.spec_from_file_location("challenge_entry", module_file)
-        assert spec
-        assert spec.loader
-        module = sys.modules[spec.name] = importlib.util.module_from_spec(spec)
-        spec.loader.exec_module(module)
+        # PyDLL keeps the GIL, in case the entry uses Python objects. The entry needs its clock.
+        host = ctypes.PyDLL(host_library, ctypes.RTLD_GLOBAL)
+        module = _load("challenge_entry", Path(module_file))
         libc = ctypes.CDLL(None)
         stdout = ctypes.c_void_p.in_dll(libc, "__stdoutp" if sys.platform == "darwin" else "stdout")
         libc.setbuf(stdout, None)
-        # PyDLL keeps the GIL, in case the entry uses Python objects.
-        ctypes.PyDLL(host_library).challenge_serve(
+        host.challenge_serve(
             self.requests,
             self.replies,
             ctypes.c_void_p(module.CHALLENGE_CALL),
@@ -68,12 +77,15 @@ class Host:
             seed,
         )
 
-    def answer_calls(self, entry: Callable[..., object], shape: str) -> None:
+    def answer_calls(self, module: ModuleType, function: str, shape: str) -> None:
+        entry = getattr(module, function, None)
+        if not callable(entry):
+            self.give_up(f"fault defines no function {function}")
         storage = bytearray(self.storage_size)
         inside = 0
         ready = thread_time_ns()
         self.say("ready")
-        while line := os.read(self.requests, 512):
+        for line in os.fdopen(self.requests, "rb"):
             numbers = map(int, line.split())
             length = next(numbers)
             arguments = [
@@ -93,6 +105,35 @@ class Host:
             except (TypeError, ValueError):
                 self.give_up(f"fault gave a malformed answer: {_shown(answer)}")
             self.say(f"move {inside} {returned - ready - inside} {words}")
+
+
+class NumpySeeder:
+    """An import hook that seeds NumPy's global generator, so only its users wait for NumPy."""
+
+    def __init__(self, seed: int) -> None:
+        self.seed = seed
+
+    def find_spec(self, name: str, path: Any, target: Any = None) -> Any:
+        spec: Any = name == "numpy.random" and importlib.machinery.PathFinder.find_spec(name, path)
+        if not spec:
+            return None
+        execute = spec.loader.exec_module
+
+        def execute_and_seed(module: ModuleType) -> None:
+            execute(module)
+            module.seed(self.seed)
+
+        spec.loader.exec_module = execute_and_seed
+        return spec
+
+
+def _load(name: str, file: Path) -> ModuleType:
+    spec = importlib.util.spec_from_file_location(name, file)
+    assert spec
+    assert spec.loader
+    module = sys.modules[name] = importlib.util.module_from_spec(spec)
+    spec.loader.exec_module(module)
+    return module
 
 
 def _answer_words(answer: Any, length: int) -> str:
@@ -150,14 +191,20 @@ def main() -> None:
     del sys.argv[1:]
     host = Host(int(storage_size))
     sys.path[:] = [path for path in sys.path if path != str(Path(__file__).resolve().parent)]
+    if folder := os.getenv("CHALLENGE_FOLDER"):
+        os.chdir(folder)
+        sys.path.insert(0, folder)
     sys.path.insert(0, str(Path(origin).parent))
     sys.path.append(packages)
     random.seed(int(seed))
+    sys.meta_path.insert(0, NumpySeeder(int(seed)))
     if trace := os.getenv("CHALLENGE_AUDIT"):
         observe(os.open(trace, os.O_WRONLY | os.O_APPEND))
     try:
         if language == "python":
             host.serve_python(Path(origin), *details)
+        elif language == "package":
+            host.serve_package(Path(origin), *details)
         else:
             host.serve_cython(int(seed), *details)
     except BaseException as error:
@@ -165,6 +212,8 @@ def main() -> None:
         while frames and frames.tb_frame.f_globals is globals():
             frames = frames.tb_next
         traceback.print_exception(type(error), error, frames, file=sys.__stderr__)
+        if frames and os.getenv("CHALLENGE_CALLS"):
+            importlib.import_module("pdb").post_mortem(frames)
         host.give_up(f"fault raised {type(error).__name__}: {error}".removesuffix(": "))
     os._exit(0)  # Without waiting for the entry's threads.
 

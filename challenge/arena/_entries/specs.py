@@ -14,6 +14,9 @@ from challenge._core.board.game import Game
 from challenge._core.messages import excerpt
 from challenge._core.network import loading
 from challenge.arena._entries.entry import (
+    Agent,
+    AgentEntry,
+    BrokenEntry,
     BuiltinEntry,
     Entrant,
     Entry,
@@ -21,17 +24,15 @@ from challenge.arena._entries.entry import (
     FileEntry,
     GtpEntry,
 )
-from challenge.arena._entries.sources import Sources
+from challenge.arena._entries.folders import read_folder
+from challenge.arena._entries.sources import Sources, absolute, language_of
 from challenge.arena._errors import EntryError
 
-Spec = str | os.PathLike[str]
+Spec = str | os.PathLike[str] | Agent
 
 _LABELLED = re.compile(r"([\w-]+)=(.*)", re.DOTALL)
 # Any other comma may be part of a file's name.
 NEXT_OPTION = re.compile(r",(?=\s*(?:nodes|seconds|weights)=)")
-_LANGUAGES = {".py": "python", ".pyx": "cython"} | dict.fromkeys(
-    (".c", ".cp", ".cpp", ".cc", ".cxx"), "c"
-)
 
 
 @dataclass(frozen=True)
@@ -44,6 +45,7 @@ class _Parsed:
 
 
 def parse_entries(game: Game, specs: Iterable[Spec]) -> dict[Entrant, Entry]:
+    """One that cannot be read becomes a BrokenEntry."""
     parsed = [_parse_labelled(game, spec) for spec in specs]
     return {
         Entrant(name, one.spec, _digest(one.entry)): one.entry
@@ -61,10 +63,12 @@ def _distinct_names(parsed: list[_Parsed]) -> list[str]:
         if label in taken:
             raise EntryError(f"two entries are named {label}")
         taken.add(label)
+    wishes = Counter(one.names[0] for one in parsed)
     claims = Counter(name for one in parsed for name in set(one.names))
     names = []
     for one in parsed:
-        name = base = next((name for name in one.names if claims[name] == 1), one.names[0])
+        free = (name for name in one.names if claims[name] == 1 and wishes[one.names[0]] > 1)
+        name = base = next(free, one.names[0])
         copy = 1
         while name in taken and not one.is_labelled:
             copy += 1
@@ -75,17 +79,31 @@ def _distinct_names(parsed: list[_Parsed]) -> list[str]:
 
 
 def _parse_labelled(game: Game, spec: Spec) -> _Parsed:
+    if isinstance(spec, Agent):
+        return _Parsed(f"agent:{spec.name}", AgentEntry(spec), (spec.name,))
     if not isinstance(spec, str | os.PathLike):
         raise TypeError(
-            f"an entry is a string or a path, not {spec!r:.60}: put a function in a .py file"
+            f"an entry is a string or a path, not {spec!r:.60}: wrap a function in arena.Agent"
         )
     if not isinstance(spec, str):
-        return _parse_file(os.fspath(spec), os.fspath(spec))
+        return _parse_or_break(game, os.fspath(spec), is_path=True)
     match = _LABELLED.fullmatch(spec)
     # `a=b.c` is a label and a file, unless only a file of that whole name exists.
-    if not match or (os.path.isfile(spec) and not os.path.isfile(match[2])):  # noqa: PTH113
-        return _parse(game, spec)
-    return _Parsed(match[2], _parse(game, match[2]).entry, (match[1],), is_labelled=True)
+    if not match or (os.path.exists(spec) and not os.path.exists(match[2])):  # noqa: PTH110
+        return _parse_or_break(game, spec)
+    return _Parsed(match[2], _parse_or_break(game, match[2]).entry, (match[1],), is_labelled=True)
+
+
+def _parse_or_break(game: Game, spec: str, *, is_path: bool = False) -> _Parsed:
+    try:
+        parsed = _parse_file(game, spec, spec) if is_path else _parse(game, spec)
+        _digest(parsed.entry)  # It looks for an engine's program.
+    except EntryError as error:
+        # It still claims its names, so that the others keep theirs when it is mended.
+        is_file = is_path or ":" not in spec.removeprefix("c32:")
+        names = _file_names(spec, Path(spec.removeprefix("c32:"))) if is_file else (spec,)
+        return _Parsed(spec, BrokenEntry(str(error)), names)
+    return parsed
 
 
 def _parse(game: Game, spec: str) -> _Parsed:
@@ -97,12 +115,12 @@ def _parse(game: Game, spec: str) -> _Parsed:
         program = Path(engine.command[0]).name
         return _Parsed(spec, engine, (program, " ".join([program, *engine.command[1:]])))
     if colon and kind == "c32":
-        return _parse_file(spec, rest, is_32_bit=True)
-    if Path(spec).suffix.lower() in _LANGUAGES:
-        return _parse_file(spec, spec)
+        return _parse_file(game, spec, rest, is_32_bit=True)
+    if language_of(spec) or os.path.isdir(os.path.expanduser(spec)):  # noqa: PTH111, PTH112
+        return _parse_file(game, spec, spec)
     raise EntryError(
         f"{spec!r:.200} is not an entry: give {', '.join(game.entries)}, "
-        "a .py, .pyx, .c or .cpp file, c32:FILE or gtp:COMMAND"
+        "a .py, .pyx, .c, .cpp, .pas or .so file, a folder, c32:FILE or gtp:COMMAND"
     )
 
 
@@ -138,10 +156,19 @@ def _read_weights(file: str) -> EntryWeights:
         raise EntryError(str(error)) from None
 
 
-def _parse_file(spec: str, file: str, *, is_32_bit: bool = False) -> _Parsed:
+def _parse_file(game: Game, spec: str, file: str, *, is_32_bit: bool = False) -> _Parsed:
     path = Path(os.path.expanduser(file))  # noqa: PTH111 (Path's raises for an unknown user)
-    language = _LANGUAGES.get(path.suffix.lower())
+    folder = read_folder(path, game.prototype) if os.path.isdir(path) else None  # noqa: PTH112
+    language = language_of(folder.main if folder else path.name)
     if language is None or (is_32_bit and language != "c"):
         raise EntryError(f"{spec}: this is not a {'C or C++' if is_32_bit else 'source'} file")
-    entry = FileEntry("c32" if is_32_bit else language, Sources.read(path))
-    return _Parsed(spec, entry, (path.stem, path.name, spec))
+    entry = FileEntry("c32" if is_32_bit else language, folder or Sources.read(path))
+    return _Parsed(spec, entry, _file_names(spec, path))
+
+
+def _file_names(spec: str, path: Path) -> tuple[str, ...]:
+    if os.path.isdir(path):  # noqa: PTH112
+        names = [absolute(path).name, path.parent.name]
+    else:
+        names = [path.stem, path.parent.name, path.name]
+    return *(name for name in names if name.strip(".")), spec

@@ -6,9 +6,14 @@ so every SPRT would end in noise. This one releases them, and the scheduler then
 
 import asyncio
 import contextlib
+import warnings
 from collections.abc import Awaitable, Callable
 from concurrent.futures import Executor, Future
+from dataclasses import replace
 from typing import Any, TypeVar
+
+from challenge.arena._entries.entry import Entry, FileEntry
+from challenge.arena._referee.game import GameTask
 
 _CONNECT_SECONDS = 10
 _POLL_SECONDS = 1
@@ -26,6 +31,7 @@ class DaskExecutor(Executor):
                 "a scheduler needs Dask: run `pip install -e '.[dask]'` in the checkout"
             ) from None
         self._address = address
+        self._folders: dict[FileEntry, Any] = {}
         try:
             resolve_address(address)  # A Client with a malformed address hangs as it is destroyed.
             self._client = Client(address, timeout=_CONNECT_SECONDS, set_as_default=False)
@@ -37,7 +43,7 @@ class DaskExecutor(Executor):
 
     def submit(self, fn: Callable[..., _T], /, *args: Any, **kwargs: Any) -> Future[_T]:
         try:
-            task = self._client.submit(fn, *args, pure=False, **kwargs)
+            task = self._client.submit(fn, *map(self._shared, args), pure=False, **kwargs)
         except Exception as error:
             raise self._explained(error) from None
         loop = self._client.loop.asyncio_loop
@@ -48,6 +54,25 @@ class DaskExecutor(Executor):
     def shutdown(self, wait: bool = True, *, cancel_futures: bool = False) -> None:
         self._watcher.cancel()
         self._client.close()
+
+    def _shared(self, argument: Any) -> Any:
+        """A game's task, which refers to its folders, so that each is sent once.
+
+        A folder is a task's result: unlike scattered data, that survives the death of its worker.
+        """
+        if not isinstance(argument, GameTask) or not any(map(_is_folder, argument.entries)):
+            return argument
+        for entry in argument.entries:
+            if isinstance(entry, FileEntry) and entry not in self._folders:
+                with warnings.catch_warnings():
+                    warnings.filterwarnings("ignore", "Sending large graph")
+                    self._folders[entry] = self._client.submit(_same, entry, pure=False)
+        entries = (
+            self._folders[entry] if isinstance(entry, FileEntry) else entry
+            for entry in argument.entries
+        )
+        bare = replace(argument, entries=())  # type: ignore[arg-type]
+        return self._client.submit(_with_entries, bare, *entries, pure=False)
 
     async def _watch_workers(self, notify: Callable[[str], object]) -> None:
         """Says so each time that the cluster is found without workers."""
@@ -73,3 +98,15 @@ class DaskExecutor(Executor):
         if isinstance(error, ValueError):
             return error
         return ConnectionError(f"the Dask cluster at {self._address} failed: {error!r}")
+
+
+def _is_folder(entry: Entry) -> bool:
+    return isinstance(entry, FileEntry) and entry.sources.is_folder
+
+
+def _same(entry: FileEntry) -> FileEntry:
+    return entry
+
+
+def _with_entries(task: GameTask, first: Entry, second: Entry) -> GameTask:
+    return replace(task, entries=(first, second))

@@ -5,24 +5,33 @@ from contextlib import ExitStack
 from dataclasses import dataclass
 from pathlib import Path
 from tempfile import TemporaryDirectory
+from typing import NamedTuple
 
 from challenge._core.board.game import Game
 from challenge._core.board.protocol import BaseBoard
-from challenge._core.types import AnyMove, IllegalMoveError, Side
+from challenge._core.types import MEGABYTE, AnyMove, IllegalMoveError, Side
 from challenge._games import GAMES
 from challenge.arena._entries.build_c import build_observer
 from challenge.arena._entries.dependencies import Trace, Uses
-from challenge.arena._entries.entry import BuiltinEntry, Entry, FileEntry
+from challenge.arena._entries.entry import AgentEntry, BrokenEntry, BuiltinEntry, Entry, FileEntry
 from challenge.arena._errors import EntryError, Forfeit, out_of_time
+from challenge.arena._referee.players.any_size import AnySizePlayer
 from challenge.arena._referee.players.builtin import BuiltinPlayer
 from challenge.arena._referee.players.gtp import GoGtpPlayer, GtpPlayer
 from challenge.arena._referee.players.hosted import HostedPlayer
-from challenge.arena._referee.players.player import Player, PlayerConfig
+from challenge.arena._referee.players.in_process import AgentPlayer
+from challenge.arena._referee.players.player import OUTPUT_BYTES, Player, PlayerConfig
 from challenge.arena._referee.processes.context import RunContext
 from challenge.arena._results.contest import Pairing
 from challenge.arena._results.game_result import GameResult
 
-Observed = tuple[GameResult, dict[str, Uses]]
+
+class Observed(NamedTuple):
+    game: GameResult
+    uses: dict[str, Uses]
+    """The files that each entry used, by its name."""
+    outputs: tuple[str, ...]
+    """What each side printed, if that was asked for."""
 
 
 @dataclass(frozen=True)
@@ -37,19 +46,30 @@ class GameTask:
     time_limit: float
     storage: int
     memory: int
+    tick_rate: float = 1.0
+    keeps_output: bool = False
 
-    def start_player(self, side: Side, context: RunContext, trace: Trace | None = None) -> Player:
+    def config(self, side: Side, context: RunContext, trace: Trace | None = None) -> PlayerConfig:
+        seat = GAMES[self.game], self.pairing.size, side, self.seeds[side]
         limits = self.time_limit, self.storage, self.memory
         variables = trace.variables if trace else {}
-        config = PlayerConfig(
-            GAMES[self.game], self.pairing.size, side, self.seeds[side], *limits, context, variables
-        )
-        entry, territory = self.entries[side], config.game.territory
-        if isinstance(entry, BuiltinEntry):
-            return BuiltinPlayer(entry, config)
-        if isinstance(entry, FileEntry):
-            return HostedPlayer(entry, config)
-        return GoGtpPlayer(entry, config, territory) if territory else GtpPlayer(entry, config)
+        output_bytes = MEGABYTE if self.keeps_output else OUTPUT_BYTES
+        return PlayerConfig(*seat, *limits, context, variables, self.tick_rate, output_bytes)
+
+
+def new_player(entry: Entry, config: PlayerConfig) -> Player:
+    territory = config.game.territory
+    if isinstance(entry, BrokenEntry):
+        raise EntryError(entry.reason)
+    if isinstance(entry, AgentEntry):
+        return AgentPlayer(entry.agent, config)
+    if isinstance(entry, BuiltinEntry):
+        if not config.game.prototype_takes(config.size):
+            return AnySizePlayer(entry, config)
+        return BuiltinPlayer(entry, config)
+    if isinstance(entry, FileEntry):
+        return HostedPlayer(entry, config)
+    return GoGtpPlayer(entry, config, territory) if territory else GtpPlayer(entry, config)
 
 
 @dataclass(frozen=True)
@@ -62,7 +82,7 @@ class _Defeat:
 
 def smoke_test(task: GameTask, side: Side, context: RunContext) -> None:
     """Build and start one entry, so that what cannot play is known before any game."""
-    player = task.start_player(side, context)
+    player = new_player(task.entries[side], task.config(side, context))
     try:
         try:
             player.get_ready()
@@ -79,21 +99,26 @@ def play_observed(task: GameTask, context: RunContext, observe: bool) -> Observe
     with ExitStack() as stack:
         traces = {}
         for side, entry in zip(Side, task.entries, strict=True):
-            if observe and not isinstance(entry, BuiltinEntry):
-                is_32_bit = isinstance(entry, FileEntry) and entry.language == "c32"
+            if observe and not isinstance(entry, BuiltinEntry | AgentEntry):
+                is_32_bit = isinstance(entry, FileEntry) and entry.is_32_bit
                 folder = Path(stack.enter_context(TemporaryDirectory(prefix="challenge-")))
                 traces[side] = Trace(entry, folder, context.built(build_observer, is_32_bit))
-        game = play(task, context, traces)
-        return game, {game.players[side]: trace.uses() for side, trace in traces.items()}
+        game, outputs = _play(task, context, traces)
+        uses = {game.players[side]: trace.uses() for side, trace in traces.items()}
+        return Observed(game, uses, outputs if task.keeps_output else ())
 
 
-def play(task: GameTask, context: RunContext, traces: dict[Side, Trace]) -> GameResult:
+def _play(
+    task: GameTask, context: RunContext, traces: dict[Side, Trace]
+) -> tuple[GameResult, tuple[str, ...]]:
     game, pairing = GAMES[task.game], task.pairing
     board = game.board_after(pairing.size, task.opening)
     with ExitStack() as stack:
         players = []
         for side in Side:
-            players.append(task.start_player(side, context, traces.get(side)))
+            players.append(
+                new_player(task.entries[side], task.config(side, context, traces.get(side)))
+            )
             stack.callback(players[side].close)
         defeat = next(_forfeits(players, lambda player: player.get_ready()), None)
         seconds = 0.0, 0.0
@@ -103,8 +128,8 @@ def play(task: GameTask, context: RunContext, traces: dict[Side, Trace]) -> Game
             for late in _forfeits(players, lambda player: player.check_limits()):
                 defeat = defeat or late
             seconds = players[0].seconds(), players[1].seconds()
-        output = players[defeat.loser].close() if defeat and defeat.forfeit else ""
-    return GameResult(
+        outputs = tuple(player.close() for player in players)
+    result = GameResult(
         size=pairing.size,
         first=pairing.first,
         second=pairing.second,
@@ -114,12 +139,13 @@ def play(task: GameTask, context: RunContext, traces: dict[Side, Trace]) -> Game
         scores=game.scores(board, seconds, defeat.loser if defeat else None),
         forfeit=defeat.forfeit if defeat else None,
         resigned=defeat is not None and defeat.forfeit is None,
-        output=output,
+        output=outputs[defeat.loser][-OUTPUT_BYTES:] if defeat and defeat.forfeit else "",
         number=pairing.number,
         round=pairing.round,
         seeds=task.seeds,
         opening_plies=len(task.opening),
     )
+    return result, outputs
 
 
 def _forfeits(players: list[Player], step: Callable[[Player], None]) -> Iterator[_Defeat]:
@@ -134,6 +160,7 @@ def _play_out(
     game: Game, board: BaseBoard, players: list[Player], time_limit: float, context: RunContext
 ) -> _Defeat | None:
     moves = board.moves
+    first, second = players
     while not board.is_over():
         context.check_cancelled()
         side = board.turn
@@ -149,4 +176,6 @@ def _play_out(
         except Forfeit as forfeit:
             return _Defeat(side, str(forfeit))
         moves.append(move)
+        if isinstance(first, HostedPlayer) and isinstance(second, HostedPlayer):
+            first.relay_with(second, board, moves)
     return None

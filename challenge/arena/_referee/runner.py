@@ -1,39 +1,37 @@
 """Plays a plan's games on an executor, and keeps each result as it comes."""
 
-import itertools
 import logging
 import os
 import queue
 from collections.abc import Callable, Generator
 from concurrent.futures import Executor, Future, ThreadPoolExecutor
 from contextlib import ExitStack, closing
+from dataclasses import replace
 from datetime import datetime, timezone
 from pathlib import Path
 
-from challenge._core.types import Side
+from challenge.arena._entries.entry import AgentEntry
+from challenge.arena._referee.admission import admit
 from challenge.arena._referee.dask_executor import DaskExecutor
-from challenge.arena._referee.game import Observed, play_observed, smoke_test
+from challenge.arena._referee.game import Observed, play_observed
 from challenge.arena._referee.plan import Plan, at_least
 from challenge.arena._referee.processes.context import RunContext
 from challenge.arena._report.page import write_report
+from challenge.arena._results.contest import Pairing
 from challenge.arena._results.folder import REPORT, RESULTS, open_log
 from challenge.arena._results.scoreboard import Scoreboard
 from challenge.arena._results.tournament_result import TournamentResult
 from challenge.arena._stored import write_json
+from challenge.records._text import write_text
 
 Progress = Callable[[int, int], object]
+
+OUTPUT = "output"
+"""In a results folder: what the entries printed."""
 
 # How many games to hand at a time to an executor whose width is not known.
 _BACKLOG = 512
 _LOG = logging.getLogger("challenge.arena")
-
-
-def smoke_test_entries(plan: Plan, context: RunContext) -> None:
-    tried = set()
-    for pairing in itertools.islice(plan.contest.schedule(), plan.contest.games_per_round):
-        if (pairing.first, pairing.size) not in tried:
-            tried.add((pairing.first, pairing.size))
-            smoke_test(plan.task(pairing), Side.FIRST, context)
 
 
 def run(
@@ -45,17 +43,21 @@ def run(
     scheduler: str | None,
     progress: Progress | None,
     notify: Callable[[str], object] = _LOG.warning,
+    skip_broken: bool = False,
+    keep_output: bool = False,
 ) -> TournamentResult:
+    if keep_output and out is None:
+        raise ValueError("what entries print is kept in a results folder: give --out")
     if executor is not None and scheduler is not None:
         raise ValueError("give an executor or a scheduler, not both")
     if jobs is not None:
         jobs = at_least(1, jobs, "jobs")
-    scoreboard, log = Scoreboard(plan.contest), None
     started = datetime.now(timezone.utc).isoformat(timespec="microseconds")
     with ExitStack() as stack:
         # Entries are tried before the folder is made: mending one must not make another contest.
         context = stack.enter_context(closing(RunContext()))
-        smoke_test_entries(plan, context)
+        plan = admit(plan, context, jobs or _cores(), notify if skip_broken else None)
+        scoreboard, log = Scoreboard(plan.contest), None
         if scheduler is not None:
             executor = stack.enter_context(DaskExecutor(scheduler, notify))
         if out is not None:
@@ -64,21 +66,26 @@ def run(
         backlog = jobs or _BACKLOG
         if executor is None:
             # Threads will do: engines release the GIL, and foreign entries are processes.
-            threads = jobs or _cores()
+            # An agent need not be thread-safe.
+            has_agent = any(isinstance(entry, AgentEntry) for entry in plan.entries.values())
+            threads = jobs or (1 if has_agent else _cores())
             executor = stack.enter_context(ThreadPoolExecutor(threads, "challenge-game"))
             backlog = 2 * threads
         stack.callback(context.close)  # Before the threads are waited for, so that they give up.
 
         report = progress or (lambda played, total: None)
         report(len(scoreboard), plan.contest.game_count)
-        batches = stack.enter_context(
-            closing(_batches(plan, scoreboard, executor, context, backlog, log is not None))
-        )
-        for games in batches:
-            if log:
-                log.append(games)
-            for game, _ in games:
-                scoreboard.add(game)
+
+        def submit(pairing: Pairing) -> Future[Observed]:
+            task = replace(plan.task(pairing), keeps_output=keep_output)
+            return executor.submit(play_observed, task, context, log is not None)
+
+        for games in stack.enter_context(closing(_batches(plan, scoreboard, submit, backlog))):
+            if log and out:
+                _keep_outputs(out / OUTPUT, games)
+                log.append([(each.game, each.uses) for each in games])
+            for each in games:
+                scoreboard.add(each.game)
             report(len(scoreboard), plan.contest.game_count)
         result = TournamentResult(scoreboard, started)
         if out is not None:
@@ -87,13 +94,16 @@ def run(
     return result
 
 
+def _keep_outputs(folder: Path, games: list[Observed]) -> None:
+    for game, _, outputs in games:
+        for side, text in zip(("first", "second"), outputs, strict=False):
+            if text:
+                folder.mkdir(exist_ok=True)
+                write_text(folder / f"{game.number}-{side}.txt", text)
+
+
 def _batches(
-    plan: Plan,
-    scoreboard: Scoreboard,
-    executor: Executor,
-    context: RunContext,
-    backlog: int,
-    observe: bool,
+    plan: Plan, scoreboard: Scoreboard, submit: Callable[[Pairing], Future[Observed]], backlog: int
 ) -> Generator[list[Observed], None, None]:
     """Batches of games as they end, until the scoreboard wants no more."""
     waiting = (pairing for pairing in plan.contest.schedule() if pairing.number not in scoreboard)
@@ -103,7 +113,7 @@ def _batches(
         while not scoreboard.ending:
             # An executor may play a game within submit(), so take results as soon as there are any.
             while len(running) < backlog and (pairing := next(waiting, None)):
-                future = executor.submit(play_observed, plan.task(pairing), context, observe)
+                future = submit(pairing)
                 running.add(future)
                 future.add_done_callback(ended.put)
                 if future.done():

@@ -218,3 +218,9 @@ def test_each_game_seeds_the_usual_random_numbers(tmp_path):
         assert first.output.split()[0] == str(first.seeds[0])
         assert first.output == again.output
         assert first.output.split()[1] != other.output.split()[1]
+
+
+def test_numpys_global_generator_is_seeded(tmp_path):
+    numpy = pytest.importorskip("numpy")
+    game = play(python_entry(tmp_path, "print(numpy.random.rand()); return", top="import numpy"))
+    assert float(game.output) == numpy.random.RandomState(game.seeds[0]).rand()

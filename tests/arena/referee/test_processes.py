@@ -117,11 +117,15 @@ def test_dask_gets_the_sources_and_survives_a_killed_worker(tmp_path, monkeypatc
     folder.mkdir()
     (folder / "pause.h").write_text("#include <unistd.h>\n#define PAUSE usleep(100000 * newGame);")
     (folder / "helper.py").write_text("")
+    (folder / "ann").mkdir()
+    (folder / "ann" / "book.txt").write_text("")
+    c_entry(folder / "ann", 'return fopen("book.txt", "r") != 0;')
     field = [
         c_entry(folder, "PAUSE", top='#include "pause.h"'),
         python_entry(folder, top="import helper"),
+        folder / "ann",
     ]
-    expected = courses(arena.tournament("hex", field, sizes=[8], rounds=4, jobs=8))
+    expected = courses(arena.tournament("hex", field, sizes=[8], rounds=2, jobs=8))
     killed = []
 
     def meddle(played, total):
@@ -143,7 +147,7 @@ def test_dask_gets_the_sources_and_survives_a_killed_worker(tmp_path, monkeypatc
     ) as cluster:
         address = cluster.scheduler_address
         result = arena.tournament(
-            "hex", field, sizes=[8], rounds=4, scheduler=address, progress=meddle
+            "hex", field, sizes=[8], rounds=2, scheduler=address, progress=meddle
         )
     assert killed
     assert courses(result) == expected

@@ -5,15 +5,23 @@ from challenge.arena._referee.processes.program import Program
 
 
 class ForeignPlayer(Player):
-    def __init__(self, config: PlayerConfig, command: list[str]) -> None:
+    def __init__(
+        self,
+        config: PlayerConfig,
+        command: list[str],
+        variables: dict[str, str] | None = None,
+        is_fork_server: bool = False,
+    ) -> None:
         self._config = config
         self._program = Program(
             command,
-            {"CHALLENGE_SEED": str(config.seed), "PYTHONHASHSEED": str(config.seed)}
-            | config.variables,
+            environment(config) | (variables or {}),
             context=config.context,
             time_limit=config.time_limit,
             memory=config.memory + config.storage,
+            output_bytes=config.output_bytes,
+            is_sanitized=config.debug,
+            is_fork_server=is_fork_server,
         )
 
     def seconds(self) -> float:
@@ -25,6 +33,14 @@ class ForeignPlayer(Player):
     def close(self) -> str:
         self._program.close()
         return self._program.output
+
+
+def environment(config: PlayerConfig) -> dict[str, str]:
+    return config.variables | {
+        "CHALLENGE_SEED": str(config.seed),
+        "PYTHONHASHSEED": str(config.seed),
+        "CHALLENGE_TICK_RATE": repr(config.tick_rate),
+    }
 
 
 def quoted(data: bytes) -> str:

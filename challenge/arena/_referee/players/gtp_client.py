@@ -1,5 +1,6 @@
 """The controller's side of GTP 2, the Go Text Protocol: commands out, responses back."""
 
+import os
 import re
 
 from challenge.arena._errors import Forfeit
@@ -36,12 +37,12 @@ class GtpClient:
 
     def quit(self) -> None:
         if self._is_listening:
-            self._program.send("quit")
+            self._program.send(b"quit\n")
             self._program.close(_QUIT_SECONDS)
 
     def _exchange(self, command: str) -> tuple[bool, bytes]:
         self._is_listening, self._command, self._stray = False, command, []
-        self._program.send(command)
+        self._program.send(os.fsencode(command) + b"\n")
         # A response's later lines, and any banner or debugging, are kept as output.
         while not (response := _RESPONSE.fullmatch(line := self._program.receive(self._check))):
             if not line.strip():

@@ -9,6 +9,8 @@ from challenge._core.types import AnyMove, Side, Size
 from challenge.arena._errors import Forfeit
 from challenge.arena._referee.processes.context import RunContext
 
+OUTPUT_BYTES = 4096
+
 
 @dataclass(frozen=True)
 class PlayerConfig:
@@ -26,6 +28,11 @@ class PlayerConfig:
     context: RunContext
     variables: dict[str, str]
     """Added to the environment of a program."""
+    tick_rate: float = 1.0
+    output_bytes: int = OUTPUT_BYTES
+    """How much to keep of what it prints."""
+    debug: bool = False
+    """Whether a file is built with line numbers and the sanitizers."""
 
 
 class Player(ABC):

@@ -34,12 +34,14 @@ class RunContext:
             self._builds[build, inputs] = build(*inputs)
         return cast(_T, self._builds[build, inputs])
 
-    def acquire_supervisor(self) -> Supervisor:
+    def acquire_supervisor(self, fork_server: str | None, preload: str | None) -> Supervisor:
         with self._lock:
             self.check_cancelled()
-            if self._idle:
-                return self._idle.pop()
-        return Supervisor()
+            for supervisor in reversed(self._idle):
+                if supervisor.kind == (fork_server, preload is not None):
+                    self._idle.remove(supervisor)
+                    return supervisor
+        return Supervisor(fork_server, preload)
 
     def release_supervisor(self, supervisor: Supervisor) -> None:
         with self._lock:

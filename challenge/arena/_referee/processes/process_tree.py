@@ -27,6 +27,10 @@ class ProcessStats(NamedTuple):
     """Whether SIGCHLD is ignored, so that its children end without a trace."""
 
 
+def lists_children() -> bool:
+    return _LISTS_CHILDREN
+
+
 def descendants(ancestor: int) -> dict[int, ProcessStats]:
     """By process id. Parents are read first, so a child that is just reaped never counts twice."""
     return _from_proc(ancestor) if _LISTS_CHILDREN else _from_psutil(ancestor)
@@ -63,8 +67,14 @@ def _children(pid: int, threads: int) -> list[int]:
 def _read(path: str) -> bytes:
     """Empty if the process has gone."""
     try:
-        with open(path, "rb", buffering=0) as file:  # noqa: PTH123 (pathlib doubles the cost)
-            return file.readall()
+        file = os.open(path, os.O_RDONLY)  # A file object would double the cost.
+        try:
+            text = os.read(file, 4096)
+            while text[-1:] == b" " and (more := os.read(file, 4096)):  # A list may go on.
+                text += more
+            return text
+        finally:
+            os.close(file)
     except OSError:
         return b""
 

@@ -12,13 +12,14 @@ from collections.abc import Callable
 from challenge._core.types import MEGABYTE
 from challenge.arena._errors import Crash, Forfeit, out_of_time
 from challenge.arena._referee.processes.context import RunContext
+from challenge.arena._referee.processes.process_tree import lists_children
 from challenge.arena._referee.processes.usage import Usage
 
 _SAMPLE_SECONDS = 0.05
 _START_SECONDS = 10.0  # the least that a program gets to load in, free of charge
 _SLEEP_GRACE_SECONDS = 1.0
 _PIPE_BYTES = 65536
-_OUTPUT_BYTES = 4096
+_ABORT_SECONDS = 20.0  # to look up the names and lines of its stack
 
 
 class Program:
@@ -30,6 +31,9 @@ class Program:
         context: RunContext,
         time_limit: float,
         memory: int,
+        output_bytes: int,
+        is_sanitized: bool,
+        is_fork_server: bool,
     ) -> None:
         self.overhead = 0.0
         """CPU seconds that the program has spent for the referee, which are not charged."""
@@ -41,16 +45,22 @@ class Program:
         self._allowance = max(time_limit, _START_SECONDS)
         self._asleep = self._last_seconds = 0.0
         self._exit_code: int | None = None
-        self._unread = self._output = b""
+        self._unread = b""
+        self._output, self._output_bytes = bytearray(), output_bytes
         self._bytes_since_sample = 0
 
-        self._supervisor = context.acquire_supervisor()
+        self._supervisor = (
+            context.acquire_supervisor(command[0], variables.get("LD_PRELOAD"))
+            if is_fork_server and lists_children()
+            else context.acquire_supervisor(None, None)
+        )
         (stdin, self._requests), (self._replies, stdout) = os.pipe(), os.pipe()
         self._stderr, stderr = os.pipe()
-        self._usage = Usage(self._supervisor.pid)
+        self._usage = Usage(self._supervisor.pid, self._supervisor.task_clock)
         try:
             # The samples enforce the memory limit. This stops a program that outruns them.
-            data_limit = 2 * memory + 2048 * MEGABYTE
+            # AddressSanitizer reserves terabytes.
+            data_limit = -1 if is_sanitized else 2 * memory + 2048 * MEGABYTE
             self._pid = self._supervisor.start(
                 command, variables, (stdin, stdout, stderr), data_limit
             )
@@ -77,12 +87,27 @@ class Program:
     def unfinished_line(self) -> bytes:
         return self._unread
 
+    @property
+    def pipes(self) -> tuple[int, int, int]:
+        """Our ends of its standard streams."""
+        return self._requests, self._replies, self._stderr
+
+    @property
+    def quiet_until(self) -> float:
+        """Until then, on the monotonic clock, another may talk to it through `pipes`."""
+        return self._next_sample if self._exit_code is None and not self._unread else 0.0
+
+    def take_over(self, received: bytes) -> None:
+        """Another has sent it a line, and has read this much of the answer."""
+        self._unread += received
+
     def is_reading(self) -> bool:
         """Whether it is known to wait for input."""
         return self._usage.is_reading()
 
     def keep_output(self, data: bytes) -> None:
-        self._output = (self._output + data)[-_OUTPUT_BYTES:]
+        self._output += data
+        del self._output[: -self._output_bytes]
 
     def start_clock(self) -> None:
         """The program is ready. From here on all its CPU time counts."""
@@ -95,12 +120,13 @@ class Program:
             self._last_seconds = max(0.0, self._usage.seconds() - self.overhead)
         return self._last_seconds
 
-    def send(self, line: str) -> None:
+    def send(self, line: bytes) -> None:
+        """`line` has its end."""
         if self._exit_code is not None:
             return
         self.idle_seconds = 0.0
         try:
-            os.write(self._requests, os.fsencode(line) + b"\n")
+            os.write(self._requests, line)
         except BlockingIOError:
             raise Forfeit("does not read its input") from None
         except BrokenPipeError:
@@ -136,6 +162,12 @@ class Program:
         if self.seconds() > self._allowance:
             raise out_of_time(self._allowance)
 
+    def abort(self) -> None:
+        """End it by SIGABRT, and wait for its last words."""
+        if self._exit_code is None:
+            os.kill(self._pid, signal.SIGABRT)
+            self.close(_ABORT_SECONDS)
+
     def close(self, patience: float = 0.0) -> None:
         """End the program and all that it started, after waiting this long for it to quit."""
         if self._exit_code is not None:
@@ -145,7 +177,8 @@ class Program:
             self._await_end(patience)
             self._exit_code = self._supervisor.stop()
             for _ in range(16):  # Enough to empty the largest pipe.
-                self._read(0)
+                if self._open_pipes:
+                    self._read(0)
         except (ChildProcessError, ConnectionError):
             # The supervisor was killed, so ending the program is left to us.
             with contextlib.suppress(OSError):
@@ -220,4 +253,3 @@ class Program:
     def _close_descriptors(self) -> None:
         for pipe in (self._requests, self._replies, self._stderr):
             os.close(pipe)
-        self._usage.close()

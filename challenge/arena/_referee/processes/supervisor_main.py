@@ -8,12 +8,14 @@ it sees as the end of its standard input, a socket. It needs only the standard l
                                                  <- its id, or minus an errno
     one byte, or the end of the stream           -> kills it and its descendants
                                                  <- its wait status
+
+A request is strings that each end in a zero byte: the limit on the program's data, how many words
+its command has, those words, and then NAME=VALUE for its environment.
 """
 
 # ruff: noqa: PTH123, PTH208 (pathlib would be a third of a supervisor's time to start)
 import contextlib
 import ctypes
-import marshal
 import os
 import resource
 import signal
@@ -43,15 +45,16 @@ def _serve(referee: socket.socket, environment: dict[bytes, bytes]) -> None:
     if not length:
         raise EOFError
     request = referee.recv(int.from_bytes(length, "big"), socket.MSG_WAITALL)
-    command, variables, data_limit = marshal.loads(request)
-    variables = {name.encode(): os.fsencode(value) for name, value in variables.items()}
+    data_limit, count, *strings = request.split(b"\0")[:-1]
+    command, settings = strings[: int(count)], strings[int(count) :]
+    variables = dict(setting.partition(b"=")[::2] for setting in settings)
     try:
         child = _spawn(command, environment | variables, streams)
     except OSError as error:
         referee.sendall((-(error.errno or 1)).to_bytes(_WORD, "big", signed=True))
         return
     try:
-        _confine(child, data_limit)
+        _confine(child, int(data_limit))
         referee.sendall(child.to_bytes(_WORD, "big"))
         referee.recv(1)
     finally:
@@ -59,7 +62,7 @@ def _serve(referee: socket.socket, environment: dict[bytes, bytes]) -> None:
     referee.sendall(status.to_bytes(_WORD, "big"))
 
 
-def _spawn(command: list[str], environment: dict[bytes, bytes], streams: list[int]) -> int:
+def _spawn(command: list[bytes], environment: dict[bytes, bytes], streams: list[int]) -> int:
     try:
         for stream in streams:
             os.set_inheritable(stream, False)

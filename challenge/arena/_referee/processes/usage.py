@@ -21,18 +21,15 @@ _CHILD_WAITS = "do_wait", "sigsuspend"
 class Usage:
     """Follows every process that descends from a supervisor."""
 
-    def __init__(self, supervisor: int) -> None:
+    def __init__(self, supervisor: int, task_clock: TaskClock) -> None:
         self._supervisor = supervisor
         self._tree: dict[int, ProcessStats] = {}
         self._own: dict[int, float] = {}
         self._departed: dict[int, float] = {}
         self._ended = self._last_seen = 0.0
-        self._task_clock = TaskClock(supervisor)
+        self._task_clock = task_clock
         self._may_lose_children = False
-        self._sampled_before = self._counted_before = 0.0
-
-    def close(self) -> None:
-        self._task_clock.close()
+        self._sampled_before, self._counted_before = 0.0, task_clock.seconds()
 
     def reset(self) -> None:
         """Count the seconds from now."""
