@@ -2,6 +2,7 @@
  * lines that it exchanges.
  *
  * As a program it loads a shared library; as a library it serves python_host.py for a Cython one.
+ * CHALLENGE_FOLDER names a folder to run in, and CHALLENGE_CALLS a file of requests, for gdb.
  *
  *     | guard, read-only | privStorage | canary, to the end of the page | guard, read-only |
  *
@@ -23,11 +24,11 @@
 #endif
 #ifdef __linux__
 #include <sys/prctl.h>
-#else
-#define MAP_POPULATE 0
 #endif
 
-enum { MAX_ARGUMENTS = 16, LINE_BYTES = 512, CANARY = 0xA5, HIGH_DESCRIPTOR = 60 };
+enum { MAX_ARGUMENTS = 16, LINE_BYTES = 512, CANARY = 0xA5 };
+enum { HUGE_PAGE = 2 << 20 };
+enum { HIGH_DESCRIPTOR = 60 }; /* clear of the entry's, and within a new process's table of 64 */
 
 typedef int (*Call)(const long *arguments, long *move, void *storage);
 
@@ -53,23 +54,37 @@ static void on_fault(int number, siginfo_t *fault, void *context) {
   raise(number);
 }
 
+static size_t round_up(size_t number, size_t unit) { return (number + unit - 1) / unit * unit; }
+
+/* Make the storage writable and resident, so that the entry does not pay for page faults. One huge
+ * page costs half of what 256 small ones do, even though its end goes back to the guard. */
+static int populate(size_t page) {
+  size_t huge_size = round_up(mapped_size, HUGE_PAGE);
+  if (mmap(storage, huge_size, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANON | MAP_FIXED, -1, 0) ==
+      MAP_FAILED)
+    return 0;
+#if defined MADV_HUGEPAGE && defined MADV_POPULATE_WRITE
+  madvise(storage, huge_size, MADV_HUGEPAGE);
+  madvise(storage, mapped_size, MADV_POPULATE_WRITE);
+#endif
+  for (size_t i = 0; i < mapped_size; i += page) ((volatile unsigned char *)storage)[i] = 0;
+  return mprotect(storage + mapped_size, huge_size - mapped_size, PROT_READ) == 0;
+}
+
 static void map_storage(void) {
   size_t page = (size_t)sysconf(_SC_PAGESIZE);
   unsigned char *start = MAP_FAILED;
-  mapped_size = (storage_size + page - 1) / page * page;
+  mapped_size = round_up(storage_size, page);
   /* As wide as the address space allows, so that even a wild index lands in a guard. */
-  for (guard_size = (size_t)1 << (sizeof(void *) == 4 ? 28 : 34); guard_size >= page;
+  for (guard_size = (size_t)1 << (sizeof(void *) == 4 ? 28 : 34); guard_size >= HUGE_PAGE;
        guard_size /= 2) {
-    start = mmap(NULL, mapped_size + 2 * guard_size, PROT_READ,
+    start = mmap(NULL, mapped_size + 2 * guard_size + HUGE_PAGE, PROT_READ,
                  MAP_PRIVATE | MAP_ANON | MAP_NORESERVE, -1, 0);
     if (start != MAP_FAILED) break;
   }
-  if (storage_size > LONG_MAX || start == MAP_FAILED ||
-      /* Populated, so that the entry does not pay for the page faults. */
-      mmap(start + guard_size, mapped_size, PROT_READ | PROT_WRITE,
-           MAP_PRIVATE | MAP_ANON | MAP_FIXED | MAP_POPULATE, -1, 0) == MAP_FAILED)
+  storage = (unsigned char *)round_up((size_t)start + guard_size, HUGE_PAGE);
+  if (storage_size > LONG_MAX || start == MAP_FAILED || !populate(page))
     give_up("fault has no room for its storage\n");
-  storage = start + guard_size;
   memset(storage + storage_size, CANARY, mapped_size - storage_size);
 
 #ifdef CHALLENGE_DEBUG

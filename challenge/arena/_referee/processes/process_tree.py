@@ -13,6 +13,7 @@ import psutil
 
 _LISTS_CHILDREN = os.access("/proc/thread-self/children", os.R_OK)
 _TICKS_PER_SECOND = os.sysconf("SC_CLK_TCK")
+_READ_BYTES = 4096
 _PAGE_BYTES = os.sysconf("SC_PAGE_SIZE")
 
 
@@ -69,9 +70,9 @@ def _read(path: str) -> bytes:
     try:
         file = os.open(path, os.O_RDONLY)  # A file object would double the cost.
         try:
-            text = os.read(file, 4096)
-            while text[-1:] == b" " and (more := os.read(file, 4096)):  # A list may go on.
-                text += more
+            text = part = os.read(file, _READ_BYTES)
+            while len(part) > _READ_BYTES // 2:  # The kernel fills a page with whole numbers.
+                text += (part := os.read(file, _READ_BYTES))
             return text
         finally:
             os.close(file)
