@@ -7,6 +7,7 @@ _entries/   what an entry is, and how it is built
 _ratings/   Elo and the SPRT
 """
 
+from challenge.arena._entries.entry import Agent
 from challenge.arena._errors import EntryError
 from challenge.arena._ratings.sprt import Sprt
 from challenge.arena._report.page import write_report
@@ -17,6 +18,7 @@ from challenge.arena._results.tournament_result import Standing, Tally, Tourname
 from challenge.arena._tournament import play_game, tournament
 
 __all__ = [
+    "Agent",
     "Contestant",
     "EntryError",
     "GameResult",

@@ -159,12 +159,19 @@ class Game:
         colour, name = self.style.piece_names[side], self.side_names[side]
         return colour if colour == name else f"{colour} ({name})"
 
+    def board_size(self, given: Size | str) -> Size:
+        """The size in full, if the board has it."""
+        size: Size = self.new_board(parse_size(given) if isinstance(given, str) else given).size
+        return size
+
+    def prototype_takes(self, size: Size) -> bool:
+        return all(map(operator.contains, self.entry_sizes, size_numbers(size)))
+
     def entry_size(self, given: Size | str) -> Size:
         """The size in full, if the prototype takes it."""
         given = parse_size(given) if isinstance(given, str) else given
         with suppress(ValueError):
-            size: Size = self.new_board(given).size
-            if all(map(operator.contains, self.entry_sizes, size_numbers(size))):
+            if self.prototype_takes(size := self.board_size(given)):
                 return size
         first, second, last = (
             size_text(tuple(allowed[index] for allowed in self.entry_sizes)) for index in (0, 1, -1)

@@ -43,6 +43,7 @@ class Plan:
             time_limit=contest.time_limit or SECONDS_PER_COLUMN * size_numbers(pairing.size)[0],
             storage=contest.storage,
             memory=contest.memory,
+            tick_rate=contest.tick_rate,
         )
 
     def _opening(self, pairing: Pairing) -> tuple[AnyMove, ...]:
@@ -70,6 +71,7 @@ def make_plan(
     time_limit: float | None,
     storage: int,
     memory: int,
+    tick_rate: float = 1,
     gauntlet: bool = False,
     sprt: Sprt | None = None,
     opening_plies: int = 0,
@@ -86,6 +88,8 @@ def make_plan(
         raise TypeError(f"the time limit must be a number of seconds, not {time_limit!r:.40}")
     if time_limit is not None and not 0 < time_limit < math.inf:
         raise ValueError(f"the time limit must be a number of seconds above 0, not {time_limit}")
+    if not 1e-6 <= tick_rate <= 1e6:
+        raise ValueError(f"the tick rate must be from 0.000001 to 1000000, not {tick_rate}")
     if rounds is None:
         rounds = SPRT_ROUNDS if sprt else 1
     checked_sizes = _checked_sizes(rules, rules.tournament_sizes if sizes is None else sizes)
@@ -99,6 +103,7 @@ def make_plan(
         time_limit=None if time_limit is None else float(time_limit),
         storage=_checked_storage(rules, storage),
         memory=at_least(MEGABYTE, memory, "the memory limit in bytes"),
+        tick_rate=float(tick_rate),
         gauntlet=bool(gauntlet),
         sprt=sprt,
         opening_plies=at_least(0, opening_plies, "the opening's plies"),
@@ -110,10 +115,13 @@ def make_plan(
     if sprt and len(field) != 2:
         raise ValueError(f"an SPRT compares two entries, not {len(field)}")
     for entrant, entry in field.items():
+        for size in checked_sizes if isinstance(entry, FileEntry) else ():
+            with errors_from(f"{entrant.name} has the prototype's sizes"):
+                rules.entry_size(size)
         if (contest.opening_plies or contest.openings) and isinstance(entry, FileEntry):
             raise ValueError(
                 f"{entrant.name} cannot start from an opening, as the prototype has no way to "
-                "tell an entry of moves made for it: only built-in and gtp: entries can"
+                "tell an entry of moves made for it: only built-in entries, engines and agents can"
             )
     return Plan(contest, {entrant.name: entry for entrant, entry in field.items()})
 
@@ -131,7 +139,7 @@ def _checked_sizes(game: Game, sizes: Iterable[Size | str]) -> tuple[Size, ...]:
         tuple(size) if isinstance(size, Iterable) and not isinstance(size, str) else size
         for size in sizes
     ]  # A size may be a row of a NumPy array.
-    distinct = tuple(dict.fromkeys(map(game.entry_size, given)))
+    distinct = tuple(dict.fromkeys(map(game.board_size, given)))
     if not distinct:
         raise ValueError("a tournament needs at least one size")
     return distinct

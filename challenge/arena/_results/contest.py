@@ -47,6 +47,7 @@ class Contest:
     sprt: Sprt | None
     opening_plies: int
     openings: tuple[tuple[AnyMove, ...], ...]
+    tick_rate: float = 1.0
     revision: int = REVISION
     """Of the rule that stops an SPRT."""
     carried_over: int = 0
@@ -122,6 +123,7 @@ class Contest:
             else Sprt(sprt["elo0"], sprt["elo1"], alpha=sprt["alpha"], beta=sprt["beta"]),
             opening_plies=typed(data["opening_plies"], int),
             openings=tuple(map(moves_from_json, data["openings"])),
+            tick_rate=number(data.get("tick_rate", 1)),
             revision=typed(data.get("revision", 1), int),
             carried_over=typed(data.get("carried_over", 0), int),
         )
@@ -135,7 +137,7 @@ class Contest:
         if contest.game not in GAMES:
             raise ValueError(f"this release has no game {contest.game!r:.40}")
         for size in contest.sizes:
-            if GAMES[contest.game].entry_size(size) != size:
+            if GAMES[contest.game].board_size(size) != size:
                 raise ValueError(f"the size {size} is not written in full")
         return contest
 

@@ -171,7 +171,7 @@ def test_the_later_games_in_format_1_open_and_go_on(tmp_path, name):
     [
         ({"game": "chess"}, "this release has no game 'chess'"),
         ({"sizes": [[8, 8]]}, "not written in full"),
-        ({"sizes": [10**9]}, "hex is played on sizes"),
+        ({"sizes": [10**9]}, "size must be from 2 to 64"),
         ({"sizes": [8] * 10**6}, "at most 1,000,000 games"),
         ({"entries": [{"name": "a", "spec": "", "digest": ""}] * 1001}, "at most 1,000 entries"),
     ],
