@@ -13,6 +13,7 @@ import psutil
 
 _LISTS_CHILDREN = os.access("/proc/thread-self/children", os.R_OK)
 _TICKS_PER_SECOND = os.sysconf("SC_CLK_TCK")
+_READ_BYTES = 4096
 _PAGE_BYTES = os.sysconf("SC_PAGE_SIZE")
 
 
@@ -25,6 +26,10 @@ class ProcessStats(NamedTuple):
     has_ended: bool
     ignores_children: bool = False
     """Whether SIGCHLD is ignored, so that its children end without a trace."""
+
+
+def lists_children() -> bool:
+    return _LISTS_CHILDREN
 
 
 def descendants(ancestor: int) -> dict[int, ProcessStats]:
@@ -63,8 +68,14 @@ def _children(pid: int, threads: int) -> list[int]:
 def _read(path: str) -> bytes:
     """Empty if the process has gone."""
     try:
-        with open(path, "rb", buffering=0) as file:  # noqa: PTH123 (pathlib doubles the cost)
-            return file.readall()
+        file = os.open(path, os.O_RDONLY)  # A file object would double the cost.
+        try:
+            text = part = os.read(file, _READ_BYTES)
+            while len(part) > _READ_BYTES // 2:  # The kernel fills a page with whole numbers.
+                text += (part := os.read(file, _READ_BYTES))
+            return text
+        finally:
+            os.close(file)
     except OSError:
         return b""
 
