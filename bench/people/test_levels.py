@@ -1,30 +1,29 @@
-"""The levels of `challenge play` form a ladder: `pytest bench/people -m match -s`."""
+"""The levels form a ladder: `pytest bench/people/test_levels.py -m match -s`; `-k hex` for one."""
+
+import itertools
 
 import pytest
 
 from bench.matches import play_here
+from challenge._core.levels import LADDER
 from challenge._games import GAMES
-from challenge._opponent import LEVELS, Level, Opponent
+from challenge._opponent import Opponent
 
-GAMES_PLAYED = 40
-RUNGS = {"random": Level(random_share=1)} | LEVELS
+SIZES = {"othello": 8, "hex": 11, "go": 9, "connect4": (7, 6, 4)}
+GAMES_PLAYED = 200
 
 
 @pytest.mark.match
+@pytest.mark.parametrize(("lower", "higher"), list(itertools.pairwise(LADDER)))
 @pytest.mark.parametrize("name", GAMES)
-@pytest.mark.parametrize(
-    ("lower", "higher"),
-    [("random", "beginner"), ("beginner", "easy"), ("easy", "medium"), ("medium", "hard")],
-)
 def test_a_level_beats_the_one_below(name, lower, higher):
     game = GAMES[name]
     match = play_here(
         game,
-        None,
-        lambda number: Opponent(game, RUNGS[higher], 2 * number).choose,
-        lambda number: Opponent(game, RUNGS[lower], 2 * number + 1).choose,
+        SIZES[name],
+        lambda number: Opponent(game, game.levels[higher], 2 * number).choose,
+        lambda number: Opponent(game, game.levels[lower], 2 * number + 1).choose,
         GAMES_PLAYED,
     )
-    wins = sum(each.winner == side for each, side in zip(match.games, match.sides, strict=True))
-    print(f"\n{name}: {higher} wins {wins} of {GAMES_PLAYED} against {lower}")
-    assert wins > GAMES_PLAYED / 2
+    print(f"\n{name}: {higher} against {lower}: {match}")
+    assert 0.7 <= match.share <= 0.9

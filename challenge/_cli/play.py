@@ -7,10 +7,11 @@ from pathlib import Path
 from challenge._cli._options import add_game, board_size
 from challenge._core.board.game import Game
 from challenge._core.board.protocol import BaseBoard
+from challenge._core.levels import LADDER
 from challenge._core.messages import errors_from
 from challenge._core.types import Side
 from challenge._games import GAMES
-from challenge._opponent import LEVELS, Opponent, level_name
+from challenge._opponent import Opponent
 from challenge.records._files import RecordFile
 from challenge.records._go_rules import HANDICAP_KOMI
 from challenge.records._record import SetUp, set_up, skip_forced_pass
@@ -23,7 +24,9 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         "Play against the engine in the terminal. Type help there for the commands."
     )
     add_game(parser)
-    parser.add_argument("--level", default="easy", help=f"{', '.join(LEVELS)} (default: easy)")
+    parser.add_argument(
+        "--level", default="easy", help=f"{', '.join(LADDER)}, full (default: easy)"
+    )
     parser.add_argument("--side", help="first, second or a colour (default: first)")
     start = parser.add_mutually_exclusive_group()
     start.add_argument("--size", type=board_size, help="such as 9; in Connect Four 7x6 or 9x7x5")
@@ -38,7 +41,8 @@ def run(arguments: argparse.Namespace) -> int:
     # Imported here, as rich takes a while to load.
     from challenge._play import PERSON, LoadedGame, Match
 
-    game, level = GAMES[arguments.game], level_name(arguments.level)
+    game = GAMES[arguments.game]
+    level = game.levels.name_of(arguments.level)
     if "-" in (arguments.load, arguments.save):
         raise ValueError("--load and --save need a file: the game uses standard input and output")
     file = RecordFile(arguments.load) if arguments.load else None
@@ -58,7 +62,7 @@ def run(arguments: argparse.Namespace) -> int:
     if arguments.side is not None:
         person = _side(game, arguments.side)
     seed = random.getrandbits(32) if arguments.seed is None else arguments.seed
-    opponent = Opponent(game, LEVELS[level], seed)
+    opponent = Opponent(game, game.levels[level], seed)
     Match(board, person, level, opponent, arguments.save, loaded).run()
     return 0
 

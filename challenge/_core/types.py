@@ -70,6 +70,27 @@ class SolveProgress:
 
 
 @dataclass(frozen=True)
+class Line:
+    """One move of an analysis. Its value and score are for the side that makes it."""
+
+    __module__ = "challenge"
+
+    move: AnyMove
+    pv: tuple[AnyMove, ...]
+    """The expected play, beginning with the move."""
+    value: float
+    """The expected result, from -1 for a loss to 1 for a win."""
+    score: float | None
+    """The margin in discs or points, or the solver's score in Connect Four."""
+    exact: bool
+    """Whether the value and the score are proved."""
+    visits: int | None
+    """In a Monte Carlo search."""
+    prior: float | None = None
+    """In Go: how likely the move looked before the search, from 0 to 1."""
+
+
+@dataclass(frozen=True)
 class RootMove:
     """What a search found out about one of the moves that it chose from."""
 
@@ -78,3 +99,8 @@ class RootMove:
     """None if the move was not searched."""
     is_upper_bound: bool
     visits: int
+    replies: tuple[AnyMove, ...]
+    """The expected play after it, in a Monte Carlo search."""
+    margin: float | None
+    """The mean of its playouts, in points."""
+    prior: float | None

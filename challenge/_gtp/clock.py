@@ -13,8 +13,9 @@ from contextlib import contextmanager
 from dataclasses import dataclass, replace
 
 from challenge._core.board.protocol import BaseBoard
+from challenge._core.levels import Level
 from challenge._core.types import AnyMove
-from challenge._opponent import Level, Opponent
+from challenge._opponent import Opponent
 
 _LAG_SECONDS = 0.15
 """Kept back for the controller's own delays, and for a search to notice its alarm."""

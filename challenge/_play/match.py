@@ -7,10 +7,11 @@ from pathlib import Path
 
 from rich.console import Console
 
+from challenge._core.analysis.drawing import score_text, value_text
 from challenge._core.board.protocol import BaseBoard
 from challenge._core.messages import errors_from, excerpt, why_illegal
 from challenge._core.types import PASS, AnyMove, Side
-from challenge._opponent import LEVELS, Opponent, level_name
+from challenge._opponent import Opponent
 from challenge._play.loaded import ENGINE, PERSON, LoadedGame
 from challenge._play.painting import paint
 from challenge.records._files import file_text, format_for
@@ -18,17 +19,19 @@ from challenge.records._outcome import describe
 from challenge.records._record import Header
 from challenge.records._text import write_text
 
-_HELP = f"""\
+_HELP = """\
 undo         take back your last move, and the reply
-hint         ask what the engine would play
+redo         play them again
+hint         ask what the engine would play, and what that is worth
 moves        list the legal moves
 board        show the board again
-level NAME   {", ".join(LEVELS)}
+level NAME   {levels}
 save [FILE]  write the game; `challenge play GAME --load FILE` goes on with it
 resign       give up
 quit         leave"""
 
-_ALIASES = {"u": "undo", "h": "hint", "s": "save", "q": "quit", "exit": "quit", "?": "help"}
+_ALIASES = {word[0]: word for word in ("undo", "redo", "hint", "save", "quit")}
+_ALIASES |= {"exit": "quit", "?": "help"}
 
 
 class Match:
@@ -46,9 +49,12 @@ class Match:
         self.autosave = self.path = autosave
         self.loaded, self.saved_moves = loaded, board.moves
         self.resigned = False
+        # What each undo has left: the board, and whether the person had resigned.
+        self.undone: list[tuple[BaseBoard, bool]] = []
         self.console = Console(markup=False, highlight=False, emoji=False, soft_wrap=True)
         self.commands: dict[str, Callable[[], None]] = {
             "undo": self.undo,
+            "redo": self.redo,
             "hint": self.hint,
             "moves": lambda: self.say(self._names(self.board.legal_moves()) or "The game is over."),
             "board": self.draw,
@@ -134,6 +140,7 @@ class Match:
             self.board.push(move)
         except ValueError as error:
             raise ValueError(f"{self._names([move])} is illegal: {why_illegal(error)}") from None
+        self.undone.clear()
         self._advance()
 
     def _require_play(self) -> None:
@@ -152,7 +159,7 @@ class Match:
             elif board.turn == self.person:
                 break
             else:
-                board.push(self.opponent.choose(board, LEVELS[self.level]))
+                board.push(self.opponent.choose(board, self.game.levels[self.level]))
                 name = self._names(board.moves[-1:])
                 news.append("The engine passes." if name == "pass" else f"The engine plays {name}.")
         self._autosave()
@@ -171,6 +178,7 @@ class Match:
         self.say("\n".join([*news, status]))
 
     def undo(self) -> None:
+        left = self.board.copy(), self.resigned
         if self.resigned:
             self.resigned = False
         else:
@@ -182,26 +190,40 @@ class Match:
                 if board.turn == self.person and board.legal_moves() not in ([], [PASS]):
                     break
             self.board = board
+        self.undone.append(left)
+        self._advance()
+
+    def redo(self) -> None:
+        if not self.undone:
+            raise ValueError("there is no undo to take back")
+        self.board, self.resigned = self.undone.pop()
         self._advance()
 
     def help(self) -> None:
         self.say(f"{self.example:13}play there")
         if self.game.conventions.passes == "free":
             self.say("pass         two in a row end the game")
-        self.say(_HELP)
+        self.say(_HELP.format(levels=", ".join(self.game.levels.table)))
 
     def hint(self) -> None:
         self._require_play()
-        self.say(f"Hint: {self._names([self.opponent.choose(self.board, LEVELS['hard'])])}")
+        best = self.game.analyse(self.board, seed=self.opponent.seed).lines[0]
+        value, score = value_text(best), score_text(best)
+        if best.exact:
+            worth = f"a proved {value}"
+        else:
+            worth = f"value {value}, so a {min(max((1 + best.value) / 2, 0.01), 0.99):.0%} chance"
+        self.say(f"Hint: {self._names([best.move])} ({worth}{score and '; score ' + score})")
 
     def resign(self) -> None:
         self._require_play()
         self.resigned = True
+        self.undone.clear()
         self._autosave()
         self.say("You resigned. The engine wins.")
 
     def set_level(self, name: str) -> None:
-        self.level = level_name(name) if name else self.level
+        self.level = self.game.levels.name_of(name) if name else self.level
         self.say(f"The level is {self.level}.")
 
     def save(self, name: str) -> None:

@@ -1,8 +1,9 @@
 import io
 
+from challenge._core.levels import Level
 from challenge._games import GAMES
 from challenge._gtp import Server, serve
-from challenge._opponent import Level, Opponent
+from challenge._opponent import Opponent
 
 
 class Controller:

@@ -8,9 +8,10 @@ from types import SimpleNamespace
 
 import pytest
 
+from challenge._core.levels import Level
 from challenge._games import GAMES
 from challenge._gtp import Server, clock, commands
-from challenge._opponent import Level, Opponent
+from challenge._opponent import Opponent
 
 
 class Machine:

@@ -7,7 +7,7 @@ import pytest
 import challenge
 from challenge import Side
 from challenge._cli import main
-from challenge._opponent import LEVELS, Opponent
+from challenge._opponent import Opponent
 from challenge._play.painting import paint
 from tests.records.support import WIPE_OUT, WITH_PASS, cells
 from tests.support import ask, moves_near, name_of, random_position, size_of
@@ -57,6 +57,30 @@ def test_undo_hint_and_save(play, game):
     assert hint in board.legal_moves()
     assert (saved().moves[0], len(saved().moves)) == (board.legal_moves()[1], 2)
     assert "The moves were" not in out
+
+
+def test_redo_brings_back_each_undo_until_another_move(play):
+    start = "hex --size 5 --level 1 --save game.sgf"
+    play(start, "a1", "a5")
+    whole = saved().moves
+    assert len(whole) == 4
+    for lines, plies, refusals in [
+        ("undo undo redo", 2, 0),
+        ("undo undo redo level_5 redo redo", 4, 1),
+        ("undo undo a1 redo", 2, 1),
+    ]:
+        Path("game.sgf").unlink()
+        out = play(start, "a1", "a5", *(line.replace("_", " ") for line in lines.split()))
+        assert (saved().moves, out.count("Sorry")) == (whole[:plies], refusals)
+
+
+def test_redo_resigns_again(play):
+    assert play("hex --size 5", "resign", "undo", "redo").count("You resigned.") == 2
+
+
+def test_a_hint_has_the_value(play):
+    assert re.search(r"Hint: \w+ \(a proved loss; score -8\)", play("othello --size 4", "hint"))
+    assert re.search(r"Hint: \d \(value [-+]0.\d\d, so a \d+% chance\)", play("connect4", "hint"))
 
 
 def test_passes_are_played_and_undone_with_the_move(play, tmp_path):
@@ -227,7 +251,7 @@ def test_each_piece_is_painted_under_its_column(game, size, columns):
 def test_the_beginner_level_can_be_beaten_by_a_greedy_player(game):
     wins = 0
     for seed in range(30):
-        board, engine = game.new_board(8), Opponent(game, LEVELS["beginner"], seed)
+        board, engine = game.new_board(8), Opponent(game, game.levels["beginner"], seed)
         storage = bytearray(challenge.MEGABYTE)
         while not board.is_over():
             if board.turn == Side.FIRST:

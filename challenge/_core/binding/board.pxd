@@ -50,3 +50,5 @@ cdef class Report:
     cdef SearchResult result
     cdef tuple move_of
     cdef readonly uint64_t nodes
+
+    cdef object root_move(self, int index)

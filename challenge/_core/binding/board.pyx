@@ -12,7 +12,7 @@ from challenge._core.cell cimport MAX_CELLS, MAX_SIZE, cell_at, cell_from_move
 from challenge._core.network.resnet cimport resnet_is_sound, resnet_shape
 from challenge._core.random cimport random_seed
 from challenge._core.search.result cimport (
-    BOUND_NONE, BOUND_UPPER, SCALE_NONE, VALUE_ONE, request_set_weights, result_start,
+    BOUND_NONE, BOUND_UPPER, SCALE_NONE, VALUE_ONE, RootDetail, request_set_weights, result_start,
     search_request,
 )
 from challenge._core.storage.frame cimport MEGABYTE
@@ -164,13 +164,54 @@ cdef class Report:
 
     @property
     def root_moves(self):
-        moves = []
-        for each in self.result.root_moves[:self.result.root_count]:
-            value = None if each.bound == BOUND_NONE else each.value / <double>VALUE_ONE
-            moves.append(
-                RootMove(self.move_of[each.move], value, each.bound == BOUND_UPPER, each.visits)
-            )
-        return moves
+        return [self.root_move(index) for index in range(self.result.root_count)]
+
+    @property
+    def choice(self):
+        """The chosen move among the root's, or None if they are not listed."""
+        for index in range(self.result.root_count):
+            if self.result.root_moves[index].move == self.result.move:
+                return self.root_move(index)
+        return None
+
+    @property
+    def visits(self):
+        """Of all the root's moves."""
+        return sum([each.visits for each in self.result.root_moves[:self.result.root_count]])
+
+    @property
+    def owners(self):
+        return [each / <double>VALUE_ONE for each in self.result.owners[:self.result.owner_count]]
+
+    cdef object root_move(self, int index):
+        cdef RootDetail *detail = &self.result.details[index]
+        cdef int priors = 0, other
+        found = self.result.root_moves[index]
+        for other in range(self.result.root_count if detail.prior else 0):
+            priors += self.result.details[other].prior
+        return RootMove(
+            self.move_of[found.move],
+            None if found.bound == BOUND_NONE else found.value / <double>VALUE_ONE,
+            found.bound == BOUND_UPPER,
+            found.visits,
+            tuple([self.move_of[cell] for cell in detail.replies[:detail.reply_count]]),
+            detail.margin / <double>VALUE_ONE if detail.has_margin else None,
+            detail.prior / <double>priors if priors else None,
+        )
+
+
+cdef Report draft_of(BoardBinding board, const Budget *budget):
+    """What a search that is waiting for its watch has found. It may have no move yet."""
+    cdef Report draft = Report(board)
+    draft.nodes = budget.progress.nodes
+    if budget.view.report:
+        budget.view.report(budget.view.search, &draft.result)
+    return draft
+
+
+def default_nodes(BoardBinding board not None):
+    """The engine's effort for a move here, when it is given no limit."""
+    return board.frozen().engine_defaults().effort.nodes
 
 
 def check_weights(BoardBinding board not None, str name, bytes data not None, size_t storage_size):
@@ -206,9 +247,13 @@ def check_weights(BoardBinding board not None, str name, bytes data not None, si
 
 def search(
     BoardBinding board not None, *, seconds=None, nodes=None, seed=0, storage=None, weights=None,
-    bint explore=False,
+    bint explore=False, bint explain=False, watch=None,
 ):
-    """Run the game's engine as `best_move` does. `explore` adds noise to the root's priors."""
+    """Run the game's engine as `best_move` does.
+
+    `explore` adds noise to the root's priors, and `explain` Go's statistics to the report.
+    `watch` is called about twenty times a second with a Report of the search so far.
+    """
     cdef Effort effort = effort_from(seconds, nodes)
     cdef uint64_t stream = seed_from(seed)
     board = board.frozen()
@@ -218,6 +263,9 @@ def search(
 
     cdef Report report = Report(board)
     cdef Watcher watcher = Watcher()
+    cdef const Budget *budget = &watcher.budget
+    if watch is not None:
+        watcher.report = lambda *progress: watch(draft_of(board, budget))
     cdef Random random
     cdef SearchRequest request
     cdef CheckedWeights checked
@@ -228,7 +276,7 @@ def search(
             effort if effort.nodes or effort.microseconds else defaults.effort, &watcher.budget,
             &random, board.own_weights().start, lease.start, lease.size,
         )
-        request.explore = explore
+        request.explore, request.explain = explore, explain
         if weights is not None:
             from challenge._core.network.loading import name_and_bytes
 

@@ -38,6 +38,11 @@ def board_text(
     return "\n".join(lines)
 
 
+def grid_centre(row: int, col: int) -> tuple[float, float]:
+    """Of a cell on a square grid, which has a margin for its labels."""
+    return (col + 1.5) * UNIT, (row + 1.5) * UNIT
+
+
 def svg_label(x: float, y: float, text: str) -> str:
     return f'<text x="{x:g}" y="{y + 4.5:g}">{text}</text>'
 

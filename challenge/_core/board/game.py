@@ -6,10 +6,12 @@ from contextlib import suppress
 from dataclasses import dataclass
 from typing import Any, Literal
 
+from challenge._core.analysis.result import Analysis
 from challenge._core.board.notation import column_name, format_move, parse_move
 from challenge._core.board.protocol import BaseBoard
 from challenge._core.board.sizes import parse_size, size_numbers, size_text
 from challenge._core.board.symmetry import IDENTITY, Symmetry
+from challenge._core.levels import Levels
 from challenge._core.messages import why_illegal
 from challenge._core.types import PASS, AnyMove, IllegalMoveError, Move, Side, Size, Solution
 
@@ -106,6 +108,8 @@ class Game:
     count: Callable[[Any], tuple[float, float] | None] = lambda board: None
     """What each side has on the board, where and when a count tells who leads."""
     best_move: Callable[..., AnyMove]
+    analyse: Callable[..., Analysis]
+    levels: Levels
     solve: Callable[..., Solution] | None = None
     read_positions: Callable[[str], Iterable[tuple[int, BaseBoard]]] | None = None
     """Reads the game's own files of positions, if records do not cover them, as (line, board)."""

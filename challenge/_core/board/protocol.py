@@ -91,6 +91,10 @@ class BaseBoard:
     @abstractmethod
     def _repr_svg_(self) -> str: ...
     @abstractmethod
+    def _svg_centre(self, move: AnyMove) -> tuple[float, float]: ...
+    @abstractmethod
+    def _move_name(self, move: AnyMove) -> str: ...
+    @abstractmethod
     def _set_up(self, first: list[Move], second: list[Move], turn: int) -> None: ...
     @abstractmethod
     def _key(self) -> int: ...
@@ -253,6 +257,15 @@ class BaseBoard:
     def _game_class(cls) -> type[Self]:
         """The game's own Board, without what a user's subclass overrides."""
         return next(base for base in cls.__mro__ if BaseBoard in base.__bases__)
+
+    def _plain_copy(self) -> Self:
+        """A copy that is of the game's own Board."""
+        game_class = self._game_class()
+        if type(self) is game_class:
+            return self.copy()
+        board = game_class.__new__(game_class)
+        board.__setstate__(BaseBoard.__reduce__(self)[2] | {"attributes": {}})
+        return board
 
     def __init_subclass__(cls, **options: Any) -> None:
         """The compiled copy knows only the position, so extend it to a subclass's attributes."""

@@ -28,6 +28,12 @@ cdef struct Watch:
     void *owner
 
 
+# Lets the watch look into a running search: `report` fills a SearchResult as if it ended now.
+cdef struct View:
+    void (*report)(void *search, void *result) noexcept nogil   # NULL while there is nothing to see
+    void *search
+
+
 cdef struct Budget:
     Progress progress
     uint64_t next_check     # the node count at which to look at the limits again
@@ -36,6 +42,7 @@ cdef struct Budget:
     int64_t started         # the clock at the start, if anything needs the clock
     int64_t next_watch      # microseconds from the start
     const Watch *watch
+    View view               # whoever sets it clears it before its search goes out of scope
     bint stopped
     bint interrupted        # stopped by the watch: the caller wants no result
 
@@ -53,7 +60,7 @@ cdef inline void budget_start(Budget *budget, const Watch *watch) noexcept nogil
     budget.progress.move = -1
     budget.started = -1
     budget.next_watch = WATCH_MICROSECONDS
-    budget.watch = watch
+    budget.watch, budget.view = watch, View(NULL, NULL)
     budget.interrupted = False
     budget_limit(budget, Effort(0, 0), 4096)
 

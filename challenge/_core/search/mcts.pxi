@@ -12,10 +12,13 @@
 #   walk_expand, walk_evaluate, walk_back_up
 #   tree_must_stop                        counts the nodes, and manages the time
 
+from libc.stdint cimport uint16_t
+
+from challenge._core.search.budget cimport View
 from challenge._core.search.node_table cimport node_discard, table_find
 from challenge._core.search.result cimport (
-    BOUND_EQUAL, BOUND_NONE, MAX_LINE, SCALE_OUTCOME, RootMove, SearchResult, result_add_root_move,
-    result_extend_line, result_set_value, result_start,
+    BOUND_EQUAL, BOUND_NONE, MAX_LINE, MAX_REPLIES, MAX_ROOT_MOVES, SCALE_OUTCOME, RootDetail,
+    RootMove, SearchResult, result_add_root_move, result_set_value, result_start,
 )
 
 
@@ -68,8 +71,16 @@ cdef inline void tree_simulate(Tree *tree) noexcept nogil:
 
 
 cdef inline void tree_search(Tree *tree, Budget *budget) noexcept nogil:
+    """The watch sees the tree between simulations only, by the game's own view if it has one."""
+    cdef View own = budget.view
     cdef uint64_t simulations = 0
-    while node_width(tree, &tree.root) > 1 and not tree_must_stop(tree, budget, simulations):
+    cdef bint must_stop
+    while node_width(tree, &tree.root) > 1:
+        budget.view = own if own.report else View(tree_view, tree)
+        must_stop = tree_must_stop(tree, budget, simulations)
+        budget.view = own
+        if must_stop:
+            break
         tree_simulate(tree)
         simulations += 1
 
@@ -95,34 +106,49 @@ cdef inline int tree_lead(const Tree *tree) noexcept nogil:
     return most - second
 
 
-cdef inline void tree_report(Tree *tree, int choice, SearchResult *result) noexcept nogil:
-    """The root's edge `choice` as the move, with the most visited line below it."""
+cdef inline int tree_replies(Tree *tree, int choice, uint16_t *cells, int most) noexcept nogil:
+    """List the most visited line below the root's edge `choice`, and return its length."""
     cdef int line[MAX_LINE]
     cdef Walk walk
-    cdef const Node *node = &tree.root
-    cdef int move = edge_move(node, choice), depth = 0, edge, visits
-    result_start(result, move_cell(tree, move))
-    if edge_visits(node, choice):
-        result_set_value(result, edge_outcome(node, choice), SCALE_OUTCOME, False)
-    for edge in range(node_width(tree, node)):
-        visits = edge_visits(node, edge)
-        result_add_root_move(result, RootMove(
-            move_cell(tree, edge_move(node, edge)), edge_outcome(node, edge), visits,
-            BOUND_EQUAL if visits else BOUND_NONE,
-        ))
-
+    cdef const Node *node
+    cdef int move = edge_move(&tree.root, choice), depth = 0, length, edge
     walk_start(&walk, tree)
     while True:
         line[depth] = move
         depth += 1
         node = <Node *>table_find(&tree.table, walk.key) if walk_play(&walk, tree, move) else NULL
-        if node == NULL or not node_width(tree, node):
+        if node == NULL or not node_width(tree, node) or depth > most:
             break
         edge = best_edge(tree, node)
         move = edge_move(node, edge)
-        if not (edge_visits(node, edge) and walk_can_play(&walk, tree, move)
-                and result_extend_line(result, move_cell(tree, move))):
+        if not (edge_visits(node, edge) and walk_can_play(&walk, tree, move)):
             break
+        cells[depth - 1] = <uint16_t>move_cell(tree, move)
+    length = depth - 1
     while depth:
         depth -= 1
         walk_undo(&walk, tree, line[depth])
+    return length
+
+
+cdef inline void tree_report(Tree *tree, int choice, SearchResult *result) noexcept nogil:
+    """The root's edge `choice` as the move, and every edge with the line below it."""
+    cdef const Node *root = &tree.root
+    cdef RootDetail *detail
+    cdef int edge, visits
+    result_start(result, move_cell(tree, edge_move(root, choice)))
+    result.line_length += tree_replies(tree, choice, &result.line[1], MAX_LINE - 1)
+    if edge_visits(root, choice):
+        result_set_value(result, edge_outcome(root, choice), SCALE_OUTCOME, False)
+    for edge in range(min(node_width(tree, root), <int>MAX_ROOT_MOVES)):
+        visits, detail = edge_visits(root, edge), &result.details[edge]
+        result_add_root_move(result, RootMove(
+            move_cell(tree, edge_move(root, edge)), edge_outcome(root, edge), visits,
+            BOUND_EQUAL if visits else BOUND_NONE,
+        ))
+        if visits > 1:
+            detail.reply_count = tree_replies(tree, edge, &detail.replies[0], MAX_REPLIES)
+
+
+cdef inline void tree_view(void *tree, void *result) noexcept nogil:
+    tree_report(<Tree *>tree, best_edge(<Tree *>tree, &(<Tree *>tree).root), <SearchResult *>result)

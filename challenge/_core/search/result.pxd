@@ -1,6 +1,6 @@
 # What every game's search is given, and what it gives back.
 
-from libc.stdint cimport int32_t, uint16_t, uint32_t, uint64_t
+from libc.stdint cimport int16_t, int32_t, uint16_t, uint32_t, uint64_t
 
 from challenge._core.random cimport Random
 from challenge._core.search.budget cimport Budget, Effort
@@ -10,6 +10,8 @@ cdef enum:
     VALUE_ONE = 16384       # a value of 1: a sure win, or a score of one disc
     MAX_LINE = 64
     MAX_ROOT_MOVES = 384    # every move of Go; of a wider root, the best
+    MAX_REPLIES = 12        # of the line behind each root move
+    MAX_OWNERS = 361        # every point of Go
 
 
 # The content of a weights file that has been checked against the board and the storage.
@@ -29,6 +31,7 @@ cdef struct SearchRequest:
     uint64_t weights_key    # goes into the workspace's tag, as it caches values; 0 if compiled in
     bint is_resnet
     bint explore            # for self-play: add noise to the root's priors, if the search has any
+    bint explain            # for analysis: also gather what the choice of a move does not need
 
 
 cdef enum Scale:
@@ -51,6 +54,15 @@ cdef struct RootMove:
     Bound bound
 
 
+# What a Monte Carlo search knows of a root move beside its value.
+cdef struct RootDetail:
+    int32_t margin          # the mean of its playouts, in points times VALUE_ONE
+    bint has_margin
+    uint16_t prior          # in proportion to the other moves'; 0 if not given
+    uint16_t reply_count
+    uint16_t replies[MAX_REPLIES]   # the expected play after it
+
+
 # Moves are cells, and values are for the side to move at the root.
 cdef struct SearchResult:
     int move                # -1 from a solver that was given a finished game, or ran out of time
@@ -61,6 +73,9 @@ cdef struct SearchResult:
     int root_count
     uint16_t line[MAX_LINE]               # the principal variation, which starts with the move
     RootMove root_moves[MAX_ROOT_MOVES]
+    RootDetail details[MAX_ROOT_MOVES]    # of the root move with the same index
+    int owner_count
+    int16_t owners[MAX_OWNERS]            # in reading order; VALUE_ONE is surely the first side's
 
 
 cdef inline SearchRequest search_request(
@@ -70,6 +85,7 @@ cdef inline SearchRequest search_request(
     request.effort, request.budget, request.random = effort, budget, random
     request.weights, request.storage, request.storage_size = weights, storage, size
     request.weights_key, request.is_resnet, request.explore = 0, False, False
+    request.explain = False
     return request
 
 
@@ -87,6 +103,7 @@ cdef inline void result_start(SearchResult *result, int move) noexcept nogil:
     """A move, of which nothing more is known yet."""
     result.move, result.value, result.scale, result.exact = move, 0, SCALE_NONE, False
     result.line[0], result.line_length, result.root_count = <uint16_t>move, move >= 0, 0
+    result.owner_count = 0
 
 
 cdef inline void result_set_value(
@@ -105,6 +122,8 @@ cdef inline bint result_extend_line(SearchResult *result, int move) noexcept nog
 
 
 cdef inline void result_add_root_move(SearchResult *result, RootMove move) noexcept nogil:
+    cdef RootDetail *detail = &result.details[result.root_count]
     if result.root_count < MAX_ROOT_MOVES:
+        detail.has_margin, detail.prior, detail.reply_count = False, 0, 0
         result.root_moves[result.root_count] = move
         result.root_count += 1

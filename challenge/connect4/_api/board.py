@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, SupportsIndex
 from challenge._core.board.protocol import BaseBoard
 from challenge._core.types import IllegalMoveError
 from challenge.connect4 import _module
-from challenge.connect4._api.drawing import board_lines, board_svg
+from challenge.connect4._api.drawing import board_lines, board_svg, cell_centre
 from challenge.connect4._api.notation import format_move, parse_moves
 
 if TYPE_CHECKING:
@@ -115,3 +115,9 @@ class Board(_module.CompiledBoard, BaseBoard):
 
     def _repr_svg_(self) -> str:
         return board_svg(self)
+
+    def _svg_centre(self, move: int) -> tuple[float, float]:
+        return cell_centre(self.rows - 1 - self.height(move), move)
+
+    def _move_name(self, move: int) -> str:
+        return format_move(move)

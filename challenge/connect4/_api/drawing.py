@@ -16,11 +16,15 @@ def board_lines(board: BaseBoard) -> str:
     return f"{text}\n({dead} dead row{'s' * (dead > 1)} below)" if dead else text
 
 
+def cell_centre(row: int, col: int) -> tuple[float, float]:
+    return _MARGIN + (col + 0.5) * UNIT, (row + 1.25) * UNIT
+
+
 def board_svg(board: BaseBoard) -> str:
     rows, cols = board.shape
     shown = board._shown_rows()
-    xs = [_MARGIN + (col + 0.5) * UNIT for col in range(cols)]
-    ys = {row: (row + 1.25) * UNIT for row in shown}
+    xs = [cell_centre(0, col)[0] for col in range(cols)]
+    ys = {row: cell_centre(row, 0)[1] for row in shown}
     top, width, height = 0.75 * UNIT, cols * UNIT, len(shown) * UNIT
     # A round dash of no length is a hole, so one line draws a whole row.
     holes = "".join(f"M{xs[0]:g} {y:g}h{width - UNIT + 1:g}" for y in ys.values())

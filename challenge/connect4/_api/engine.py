@@ -6,9 +6,11 @@ from collections.abc import Callable
 from typing import TYPE_CHECKING
 
 from challenge._core.binding import board as binding
+from challenge._core.levels import best_move_at
 from challenge._core.storage.pages import new_storage
 from challenge._core.types import MEGABYTE, Solution, SolveProgress
 from challenge.connect4._api.board import Board
+from challenge.connect4._api.levels import LEVELS
 
 if TYPE_CHECKING:
     from os import PathLike
@@ -24,6 +26,7 @@ def best_move(
     seed: int = 0,
     storage: WriteableBuffer | None = None,
     weights: str | PathLike[str] | bytes | None = None,
+    level: str | int | None = None,
 ) -> int:
     """The engine's column.
 
@@ -35,10 +38,11 @@ def best_move(
         storage: a writable buffer of at least 1 MB. Pass the same one again to keep the tables.
         weights: a weights file to play with, as its path or its bytes. With a RESNET, a node is
             a simulation, and the default is at most 800.
+        level: a level of `challenge play`, such as "easy". A limit replaces its effort.
 
     Raises:
-        ValueError: the board is above 64x64, the game is over, a limit is not above 0, or
-            the weights are damaged or are not for this board.
+        ValueError: the board is above 64x64, the game is over, a limit is not above 0, there is
+            no such level, or the weights are damaged or are not for this board.
         OSError: the weights file cannot be read.
         StorageError: the storage is too short, or is in use.
 
@@ -47,10 +51,7 @@ def best_move(
     0
     """
     board = Board._checked(board)
-    result = binding.search(
-        board, seconds=seconds, nodes=nodes, seed=seed, storage=storage, weights=weights
-    )
-    move: int = result.move
+    move: int = best_move_at(LEVELS, level, board, seconds, nodes, seed, storage, weights)
     return move
 
 

@@ -4,8 +4,10 @@ from challenge._core.board.game import Conventions, DrawingStyle, Game, Notation
 from challenge._core.board.scoring import timed_scores
 from challenge._core.board.symmetry import IDENTITY, MIRROR
 from challenge.connect4 import _module
+from challenge.connect4._api.analysis import analyse
 from challenge.connect4._api.board import Board
 from challenge.connect4._api.engine import best_move, solve
+from challenge.connect4._api.levels import LEVELS
 from challenge.connect4._api.notation import format_move, parse_move
 
 GAME = Game(
@@ -24,6 +26,8 @@ GAME = Game(
     },
     scores=timed_scores,
     best_move=best_move,
+    analyse=analyse,
+    levels=LEVELS,
     solve=solve,
     symmetries=(IDENTITY, MIRROR),
     notation=Notation(

@@ -43,10 +43,17 @@ cdef struct TableEntry:
 
 cdef struct AlphaBeta:
     TableEntry *table
+    uint32_t entries           # in the table
     Budget *budget
     int cost                   # of a position, in the solver's nodes, which take less time
     RootMove root[MAX_SIZE]    # by column: what its deepest finished search found
     Windows windows
+
+
+cdef inline TableEntry *table_entry(const AlphaBeta *search) noexcept nogil:
+    """The hash's lowest 14 bits choose among TABLE_ENTRIES, and the next ones in a larger table."""
+    cdef uint32_t low = <uint32_t>search.windows.hash
+    return &search.table[<uint64_t>(low << 18 | low >> 14) * search.entries >> 32]
 
 
 cdef inline int score_moves(
@@ -104,7 +111,7 @@ cdef inline int alpha_beta(
     """The value for the side to move, which cannot win at once."""
     cdef Windows *windows = &search.windows
     cdef uint64_t columns = non_losing_columns(windows)
-    cdef TableEntry *slot = &search.table[windows.hash % TABLE_ENTRIES]
+    cdef TableEntry *slot = table_entry(search)
     cdef TableEntry entry
     cdef Ranked moves[MAX_SIZE]
     cdef int best = -INFINITE, best_move = -1, bounds, count, rank, col, value
@@ -153,10 +160,10 @@ cdef inline int alpha_beta(
     return best
 
 
-cdef inline int iterative_deepening(
+cdef inline void iterative_deepening(
     AlphaBeta *search, int max_depth, Random *random, Ranked *moves
 ) noexcept nogil:
-    """List the non-losing moves, best first, and count them. There must be one, and no win."""
+    """List the non-losing moves, best first. There must be one, and no win."""
     cdef Windows *windows = &search.windows
     cdef uint64_t columns = non_losing_columns(windows)
     cdef int count, col, depth, rank, value, best
@@ -178,7 +185,7 @@ cdef inline int iterative_deepening(
             col = ranked_cell(moves[rank])
             value = search_move(search, col, rank, depth, 0, best, INFINITE)
             if search.budget.stopped:
-                return count
+                return
             search.root[col].value = value * VALUE_ONE
             search.root[col].bound = BOUND_EQUAL if value > best else BOUND_UPPER
             if value > best:
@@ -186,7 +193,6 @@ cdef inline int iterative_deepening(
                 ranked_promote(moves, rank)
         if abs(best) > MAX_VALUE and depth > WIN + windows.empties - abs(best):
             break
-    return count
 
 
 cdef inline void extend_line(AlphaBeta *search, SearchResult *result) noexcept nogil:
@@ -199,7 +205,7 @@ cdef inline void extend_line(AlphaBeta *search, SearchResult *result) noexcept n
     cdef int col = result.move
     while windows.empties > 1 and not windows.wins[windows.turn]:
         windows_play(windows, col)
-        col, entry = forced_move(windows), search.table[windows.hash % TABLE_ENTRIES]
+        col, entry = forced_move(windows), table_entry(search)[0]
         if (col < 0 and not result.exact and entry.check == windows.hash >> 32
                 and non_losing_columns(windows) & bit(entry.move & 63)):
             col = entry.move & 63

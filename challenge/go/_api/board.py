@@ -4,12 +4,12 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING, Any
 
-from challenge._core.board.drawing import board_text
+from challenge._core.board.drawing import board_text, grid_centre
 from challenge._core.board.protocol import BaseBoard
-from challenge._core.types import Side
+from challenge._core.types import Move, Side
 from challenge.go import _module
 from challenge.go._api.drawing import board_svg
-from challenge.go._api.notation import COLUMNS, handicap_points
+from challenge.go._api.notation import COLUMNS, format_move, handicap_points
 
 if TYPE_CHECKING:
     from typing_extensions import Self
@@ -66,3 +66,9 @@ class Board(_module.CompiledBoard, BaseBoard):
 
     def _repr_svg_(self) -> str:
         return board_svg(self)
+
+    def _svg_centre(self, move: Move) -> tuple[float, float]:
+        return grid_centre(*move)
+
+    def _move_name(self, move: Move) -> str:
+        return format_move(move, self.size)

@@ -4,10 +4,11 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING
 
-from challenge._core.binding import board as binding
+from challenge._core.levels import best_move_at
 from challenge._core.types import Move, Side
 from challenge.go import _module
 from challenge.go._api.board import Board
+from challenge.go._api.levels import LEVELS
 
 if TYPE_CHECKING:
     from os import PathLike
@@ -23,6 +24,7 @@ def best_move(
     seed: int = 0,
     storage: WriteableBuffer | None = None,
     weights: str | PathLike[str] | bytes | None = None,
+    level: str | int | None = None,
 ) -> Move:
     """The engine's move, as (row, col) or PASS.
 
@@ -34,9 +36,10 @@ def best_move(
         storage: a writable buffer of at least 1 MB. Pass the same one again to keep the tree.
         weights: a weights file to play with, as its path or its bytes. With a RESNET, a node is
             a simulation, and the default is at most 800.
+        level: a level of `challenge play`, such as "easy". A limit replaces its effort.
 
     Raises:
-        ValueError: the game is over, a limit is not above 0, or
+        ValueError: the game is over, a limit is not above 0, there is no such level, or
             the weights are damaged or are not for this board.
         OSError: the weights file cannot be read.
         StorageError: the storage is too short, or is in use.
@@ -46,9 +49,7 @@ def best_move(
     (1, 1)
     """
     board = Board._checked(board)
-    move: Move = binding.search(
-        board, seconds=seconds, nodes=nodes, seed=seed, storage=storage, weights=weights
-    ).move
+    move: Move = best_move_at(LEVELS, level, board, seconds, nodes, seed, storage, weights)
     return move
 
 

@@ -4,8 +4,10 @@ from challenge._core.board.game import Conventions, DrawingStyle, Game, Notation
 from challenge._core.board.scoring import timed_scores
 from challenge._core.board.symmetry import DIHEDRAL
 from challenge.go import _module
+from challenge.go._api.analysis import analyse
 from challenge.go._api.board import Board
 from challenge.go._api.engine import best_move, final_score
+from challenge.go._api.levels import LEVELS
 from challenge.go._api.notation import COLUMNS, format_move, handicap_points, parse_move
 from challenge.go._api.status import chains_by_status, final_count
 
@@ -32,6 +34,8 @@ GAME = Game(
     scores=timed_scores,
     count=_count,
     best_move=best_move,
+    analyse=analyse,
+    levels=LEVELS,
     symmetries=DIHEDRAL,
     notation=Notation(
         format_move=format_move,

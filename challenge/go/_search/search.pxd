@@ -3,13 +3,16 @@
 # The rules count every stone on the board as alive, so the engine captures the dead ones before it
 # passes (the "cleanup" phase). The rules for when to pass are our own.
 
-from libc.stdint cimport uint64_t
+from libc.stdint cimport int64_t, uint16_t, uint32_t, uint64_t
+from libc.string cimport memset
 
 from challenge._core.cell cimport PASS_CELL
+from challenge._core.fixed_point cimport LOG_ONE, fixed_exp2_minus
 from challenge._core.random cimport Random
-from challenge._core.search.budget cimport Budget, Effort, budget_limit
+from challenge._core.search.budget cimport Budget, Effort, View, budget_limit
 from challenge._core.search.result cimport (
-    MAX_LINE, SCALE_OUTCOME, VALUE_ONE, SearchRequest, SearchResult, result_set_value, result_start,
+    BOUND_EQUAL, MAX_LINE, SCALE_OUTCOME, VALUE_ONE, RootMove, SearchRequest, SearchResult,
+    result_add_root_move, result_set_value, result_start,
 )
 from challenge._core.storage.workspace cimport Workspace
 from challenge.go._eval.ownership cimport (
@@ -17,14 +20,15 @@ from challenge.go._eval.ownership cimport (
 )
 from challenge.go._eval.patterns cimport Patterns, patterns_make
 from challenge.go._rules.plane cimport (
-    NO_POINT, Plane, plane_adjacent, plane_count, plane_has, point_of,
+    NO_POINT, Plane, padded_points, plane_adjacent, plane_count, plane_has, point_of,
 )
 from challenge.go._rules.position cimport (
-    EMPTY, Game, Position, game_has_seen, mover_lead, position_colour, position_play,
+    BLACK, EMPTY, WHITE, Game, Position, game_has_seen, mover_lead, position_colour, position_play,
 )
 from challenge.go._rules.search_board cimport SearchBoard, board_start
+from challenge.go._search.statistics cimport Statistics, report_margin, report_owners
 from challenge.go._search.tree cimport (
-    WIN, Edge, Tree, best_edge, tree_report, tree_search, tree_start,
+    BIAS, WIN, Edge, Tree, best_edge, lead_for, tree_report, tree_search, tree_start,
 )
 
 
@@ -36,6 +40,7 @@ cdef enum:
     SAFE_PERCENT = 90         # of playouts won, for the game to count as decided
     CLEANUP_BIAS = 8000       # in an edge's value, of which a win is 65,536
     DECIDED_HASTE = 16        # see Tree.haste
+    PRIOR_HALVING = 8 * BIAS  # a move with this much less bias is reported as half as likely
 
 
 cdef inline int ownership_playouts(
@@ -101,18 +106,60 @@ cdef inline void trim_line(const Game *game, SearchResult *result) noexcept nogi
             return
 
 
+cdef inline void report_statistics(const Tree *tree, SearchResult *result) noexcept nogil:
+    """Add priors, margins and owners to the tree's report."""
+    cdef const Edge *edges = &tree.root.edges[0]
+    cdef int most = -32768, index
+    for index in range(result.root_count):
+        most = max(most, edges[index].bias)
+    for index in range(result.root_count):
+        result.details[index].prior = <uint16_t>(
+            1 + fixed_exp2_minus((most - edges[index].bias) * LOG_ONE // PRIOR_HALVING) // 2
+        )
+        result.root_moves[index].visits = <uint32_t>max(
+            <int64_t>edges[index].visits, tree.statistics.visits[edges[index].point]
+        )
+        report_margin(tree.statistics, edges[index].point, &result.details[index])
+    report_owners(tree.statistics, &tree.board.grid, result)
+
+
+cdef inline void report_settled(
+    const Tree *tree, const Ownership *ownership, SearchResult *result
+) noexcept nogil:
+    """The same for a pass that needed no tree, from the playouts that decided on it."""
+    cdef Statistics *statistics = tree.statistics
+    cdef int side = tree.board.turn, point
+    statistics.playouts = statistics.visits[NO_POINT] = ownership.playouts
+    statistics.leads[NO_POINT] = ownership.playouts * lead_for(tree, 0, side)
+    for point in range(padded_points(&tree.board.grid)):
+        statistics.owned[point] = ownership.owned[BLACK][point] - ownership.owned[WHITE][point]
+        statistics.leads[NO_POINT] += 2 * statistics.owned[point] * (1 - 2 * side)
+    result_add_root_move(result, RootMove(PASS_CELL, result.value, ownership.playouts, BOUND_EQUAL))
+    report_margin(statistics, NO_POINT, &result.details[0])
+    report_owners(statistics, &tree.board.grid, result)
+
+
+cdef inline void view_search(void *running, void *result) noexcept nogil:
+    cdef Tree *tree = <Tree *>running
+    tree_report(tree, best_edge(tree, &tree.root), <SearchResult *>result)
+    report_statistics(tree, <SearchResult *>result)
+
+
 cdef inline void search(
     const Game *game, const SearchRequest *request, const Patterns *patterns, Workspace table,
     SearchResult *result,
 ) noexcept nogil:
     cdef Tree tree
     cdef Ownership ownership
+    cdef Statistics statistics
     cdef int lead = mover_lead(game), playouts, wins, best
     cdef bint pass_wins = game.position.passes and lead > 0, is_won, is_lost, has_cleanup
     cdef const Edge *edge
 
     # 1. Expand the root, and reuse what earlier searches found.
     tree_start(&tree, game, patterns, table.start, table.size, request.random)
+    if request.explain:
+        tree.statistics = <Statistics *>memset(&statistics, 0, sizeof(Statistics))
 
     # 2. Ownership: pass at once if nothing is left to play for.
     playouts = ownership_playouts(game, &tree, request.effort)
@@ -130,12 +177,17 @@ cdef inline void search(
                 result, VALUE_ONE if pass_wins else VALUE_ONE * (2 * wins - playouts) // playouts,
                 SCALE_OUTCOME, pass_wins,
             )
+            if request.explain:
+                report_settled(&tree, &ownership, result)
             return
         if playouts >= 8 * MIN_PLAYOUTS and wins % playouts == 0:
             tree.haste = DECIDED_HASTE
 
     # 3. Monte Carlo tree search.
+    if request.explain:
+        request.budget.view = View(view_search, &tree)
     tree_search(&tree, request.budget)
+    request.budget.view = View(NULL, NULL)
 
     # 4. The most visited move, unless a pass is the surer win. The pass is the root's last edge.
     best = best_edge(&tree, &tree.root)
@@ -147,6 +199,8 @@ cdef inline void search(
         best = tree.root.count - 1
     tree_report(&tree, best, result)
     trim_line(game, result)
+    if request.explain:
+        report_statistics(&tree, result)
     if pass_wins and result.move == PASS_CELL:
         result_set_value(result, VALUE_ONE, SCALE_OUTCOME, True)
 

@@ -30,6 +30,7 @@ from challenge.go._rules.search_board cimport (
     SearchBoard, board_copy, board_exact_margin, board_is_eye, board_is_legal, board_margin,
     board_start,
 )
+from challenge.go._search.statistics cimport Statistics, count_lead, count_owners
 from challenge.go._search.time_management cimport playouts_left
 
 
@@ -69,6 +70,7 @@ cdef struct Tree:
     int haste             # stop once the best move's lead, times this, exceeds the playouts left
     const Patterns *patterns
     Random *random
+    Statistics *statistics               # NULL in play
     uint64_t hashes[CYCLE + MAX_DEPTH]   # of the stones: the game's latest, then down the path
     SearchBoard board     # at the root
     Node root
@@ -237,6 +239,10 @@ cdef inline void walk_evaluate(Walk *walk, Tree *tree, Node *leaf) noexcept nogi
     else:
         heavy_playout(&walk.board, &walk.moves, tree.patterns, tree.random)
         lead = lead_for(tree, board_margin(&walk.board), BLACK)
+        if tree.statistics:
+            count_owners(tree.statistics, &walk.board)
+    if tree.statistics != NULL and depth != 0 and not walk.repeats:
+        count_lead(tree.statistics, walk.moves.points[0], lead if turn == BLACK else -lead)
     walk.black_reward = reward_of(tree, lead)
     memset(walk.first_player, EMPTY, sizeof(walk.first_player))
     for index in range(walk.moves.length - 1, depth - 1, -1):
@@ -305,7 +311,7 @@ cdef inline void tree_start(
     cdef size_t back
     tree.table = table_over(table, table_bytes, node_bytes(game.grid.size), <int>game.move_count)
     tree.width, tree.half_komi = game.grid.size * game.grid.size + 1, game.half_komi
-    tree.patterns, tree.random, tree.haste = patterns, random, 1
+    tree.patterns, tree.random, tree.haste, tree.statistics = patterns, random, 1, NULL
     for back in range(<size_t>CYCLE):
         tree.hashes[CYCLE - 1 - back] = (
             game.history[game.move_count - back] if 0 < back <= game.move_count

@@ -1,9 +1,11 @@
 """The Hex board for Python programs."""
 
 from challenge._core.board.drawing import board_text
+from challenge._core.board.notation import format_move
 from challenge._core.board.protocol import BaseBoard
+from challenge._core.types import Move
 from challenge.hex import _module
-from challenge.hex._api.drawing import board_svg
+from challenge.hex._api.drawing import board_svg, cell_centre
 
 
 class Board(_module.CompiledBoard, BaseBoard):
@@ -33,3 +35,9 @@ class Board(_module.CompiledBoard, BaseBoard):
 
     def _repr_svg_(self) -> str:
         return board_svg(self)
+
+    def _svg_centre(self, move: Move) -> tuple[float, float]:
+        return cell_centre(*move)
+
+    def _move_name(self, move: Move) -> str:
+        return format_move(move)

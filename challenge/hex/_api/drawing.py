@@ -14,7 +14,7 @@ _HEXAGON = (
 )
 
 
-def _centre(row: float, col: float) -> tuple[float, float]:
+def cell_centre(row: float, col: float) -> tuple[float, float]:
     return round((col + row / 2 + 2.1) * UNIT, 2), round((row + 1.9) * 1.5 * _RADIUS, 2)
 
 
@@ -25,20 +25,20 @@ def _edges(size: int) -> list[str]:
     shapes = []
     for index, colour in enumerate(("#1b1b1b", "#fafafa") * 2):
         places = corners[index], corners[(index + 1) % 4], (middle, middle)
-        points = " ".join("{:g},{:g}".format(*_centre(*place)) for place in places)
+        points = " ".join("{:g},{:g}".format(*cell_centre(*place)) for place in places)
         shapes.append(f'<polygon points="{points}" fill="{colour}" stroke="#555"/>')
     return shapes
 
 
 def board_svg(board: BaseBoard) -> str:
     size = board.size
-    centres = {(row, col): _centre(row, col) for row in range(size) for col in range(size)}
+    centres = {(row, col): cell_centre(row, col) for row in range(size) for col in range(size)}
     cells = "".join(f"M{x:g} {y:g}{_HEXAGON}" for x, y in centres.values())
     shapes = [
         *_edges(size),
         f'<path d="{cells}" fill="#e3c385" stroke="#7a6233"/>',
-        *(svg_label(*_centre(-1.35, col), column_name(col)) for col in range(size)),
-        *(svg_label(*_centre(row, -1.45), str(row + 1)) for row in range(size)),
+        *(svg_label(*cell_centre(-1.35, col), column_name(col)) for col in range(size)),
+        *(svg_label(*cell_centre(row, -1.45), str(row + 1)) for row in range(size)),
         *svg_pieces(board, centres),
     ]
-    return svg_document(*_centre(size + 0.2, size + 0.1), f"Hex, {size}x{size}", shapes)
+    return svg_document(*cell_centre(size + 0.2, size + 0.1), f"Hex, {size}x{size}", shapes)

@@ -6,9 +6,11 @@ from collections.abc import Callable
 from typing import TYPE_CHECKING
 
 from challenge._core.binding import board as binding
+from challenge._core.levels import best_move_at
 from challenge._core.storage.pages import new_storage
 from challenge._core.types import MEGABYTE, Move, Solution, SolveProgress
 from challenge.hex._api.board import Board
+from challenge.hex._api.levels import LEVELS
 
 if TYPE_CHECKING:
     from os import PathLike
@@ -26,6 +28,7 @@ def best_move(
     seed: int = 0,
     storage: WriteableBuffer | None = None,
     weights: str | PathLike[str] | bytes | None = None,
+    level: str | int | None = None,
 ) -> Move:
     """The engine's move.
 
@@ -39,9 +42,10 @@ def best_move(
             proved win over to the next move.
         weights: a weights file to play with, as its path or its bytes. With a RESNET, a node is
             a simulation, and the default is at most 800.
+        level: a level of `challenge play`, such as "easy". A limit replaces its effort.
 
     Raises:
-        ValueError: the game is over, a limit is not above 0, or
+        ValueError: the game is over, a limit is not above 0, there is no such level, or
             the weights are damaged or are not for this board.
         OSError: the weights file cannot be read.
         StorageError: `storage` is too short or in use.
@@ -53,10 +57,7 @@ def best_move(
     (1, 0)
     """
     board = Board._checked(board)
-    result = binding.search(
-        board, seconds=seconds, nodes=nodes, seed=seed, storage=storage, weights=weights
-    )
-    move: Move = result.move
+    move: Move = best_move_at(LEVELS, level, board, seconds, nodes, seed, storage, weights)
     return move
 
 

@@ -4,8 +4,10 @@ from challenge._core.board.game import Conventions, DrawingStyle, Game
 from challenge._core.board.scoring import timed_score, timed_scores
 from challenge._core.board.symmetry import HALF_TURN, IDENTITY
 from challenge.hex import _module
+from challenge.hex._api.analysis import analyse
 from challenge.hex._api.board import Board
 from challenge.hex._api.engine import best_move, solve
+from challenge.hex._api.levels import LEVELS
 from challenge.hex._api.notation import read_positions
 
 
@@ -39,6 +41,8 @@ GAME = Game(
     },
     scores=timed_scores,
     best_move=best_move,
+    analyse=analyse,
+    levels=LEVELS,
     solve=solve,
     read_positions=read_positions,
     # A mirror breaks the adjacency, and a transposition gives each side the other's edges.

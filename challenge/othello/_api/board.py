@@ -4,8 +4,10 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING
 
-from challenge._core.board.drawing import board_text
+from challenge._core.board.drawing import board_text, grid_centre
+from challenge._core.board.notation import format_move
 from challenge._core.board.protocol import BaseBoard
+from challenge._core.types import Move
 from challenge.othello import _module
 from challenge.othello._api.drawing import board_svg
 from challenge.othello._api.notation import format_obf, parse_obf
@@ -61,3 +63,9 @@ class Board(_module.CompiledBoard, BaseBoard):
 
     def _repr_svg_(self) -> str:
         return board_svg(self)
+
+    def _svg_centre(self, move: Move) -> tuple[float, float]:
+        return grid_centre(*move)
+
+    def _move_name(self, move: Move) -> str:
+        return format_move(move)

@@ -1,17 +1,13 @@
 """An Othello board as SVG."""
 
-from challenge._core.board.drawing import UNIT, svg_document, svg_label, svg_pieces
+from challenge._core.board.drawing import UNIT, grid_centre, svg_document, svg_label, svg_pieces
 from challenge._core.board.notation import column_name
 from challenge._core.board.protocol import BaseBoard
 
 
 def board_svg(board: BaseBoard) -> str:
     size, span = board.size, board.size * UNIT
-    centres = {
-        (row, col): ((col + 1.5) * UNIT, (row + 1.5) * UNIT)
-        for row in range(size)
-        for col in range(size)
-    }
+    centres = {(row, col): grid_centre(row, col) for row in range(size) for col in range(size)}
     grid = "".join(
         f"M{UNIT} {offset}h{span}M{offset} {UNIT}v{span}"
         for offset in range(UNIT, span + 2 * UNIT, UNIT)

@@ -6,12 +6,13 @@ import time
 from collections.abc import Callable
 from typing import TYPE_CHECKING
 
-from challenge._core.binding import board as binding
 from challenge._core.binding.calls import check_seconds
+from challenge._core.levels import best_move_at
 from challenge._core.storage.pages import new_storage
 from challenge._core.types import MEGABYTE, PASS, Move, Side, Solution, SolveProgress
 from challenge.othello import _module
 from challenge.othello._api.board import Board
+from challenge.othello._api.levels import LEVELS
 
 if TYPE_CHECKING:
     from os import PathLike
@@ -27,6 +28,7 @@ def best_move(
     seed: int = 0,
     storage: WriteableBuffer | None = None,
     weights: str | PathLike[str] | bytes | None = None,
+    level: str | int | None = None,
 ) -> Move:
     """The engine's move, or PASS if it must.
 
@@ -39,9 +41,10 @@ def best_move(
             earlier call left it.
         weights: a weights file to play with, as its path or its bytes. With a RESNET, a node is
             a simulation, and the default is at most 800.
+        level: a level of `challenge play`, such as "easy". A limit replaces its effort.
 
     Raises:
-        ValueError: the game is over, a limit is not above 0, or
+        ValueError: the game is over, a limit is not above 0, there is no such level, or
             the weights are damaged or are not for this board.
         OSError: the weights file cannot be read.
         StorageError: `storage` is too short or in use.
@@ -52,10 +55,7 @@ def best_move(
     True
     """
     board = Board._checked(board)
-    report = binding.search(
-        board, seconds=seconds, nodes=nodes, seed=seed, storage=storage, weights=weights
-    )
-    move: Move = report.move
+    move: Move = best_move_at(LEVELS, level, board, seconds, nodes, seed, storage, weights)
     return move
 
 

@@ -4,8 +4,10 @@ from challenge._core.board.game import Conventions, DrawingStyle, Game
 from challenge._core.board.symmetry import DIHEDRAL
 from challenge._core.types import Side
 from challenge.othello import _module
+from challenge.othello._api.analysis import analyse
 from challenge.othello._api.board import Board
 from challenge.othello._api.engine import best_move, solve
+from challenge.othello._api.levels import LEVELS
 
 _SECONDS_PER_DISC = 30
 
@@ -51,6 +53,8 @@ GAME = Game(
     scores=_scores,
     count=Board.discs,
     best_move=best_move,
+    analyse=analyse,
+    levels=LEVELS,
     solve=solve,
     symmetries=DIHEDRAL,
     style=DrawingStyle(grid="squares", ground="#2f8f5b", ink="#17482d", marks_moves=True),

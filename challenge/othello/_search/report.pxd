@@ -18,11 +18,15 @@ cdef inline void report_root_move(
     SearchResult *result, int cell, int value, bint failed_low
 ) noexcept nogil:
     """Replaces what was known of this move. No root searches as many as MAX_ROOT_MOVES."""
+    cdef RootMove found = RootMove(cell, value, 0, BOUND_UPPER if failed_low else BOUND_EQUAL)
     cdef int index = 0
     while index < result.root_count and result.root_moves[index].move != cell:
         index += 1
-    result.root_moves[index] = RootMove(cell, value, 0, BOUND_UPPER if failed_low else BOUND_EQUAL)
-    result.root_count = max(result.root_count, index + 1)
+    if index == result.root_count:
+        result_add_root_move(result, found)
+    result.root_moves[index] = found
+    if not failed_low:
+        result.move = cell   # the best so far, for a View
 
 
 cdef inline void report_choice(

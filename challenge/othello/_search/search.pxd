@@ -1,13 +1,15 @@
 # Chooses the engine's move, by the search that suits the board and the stage of the game.
 
-from libc.stdint cimport int8_t, uint64_t
+from libc.stdint cimport int8_t, int64_t, uint64_t
 
-from challenge._core.search.budget cimport Budget, Effort, budget_limit
-from challenge._core.search.result cimport SearchRequest, SearchResult, result_start
-from challenge.othello._eval.evaluator cimport evaluator_load, evaluator_refresh, evaluator_start
+from challenge._core.search.budget cimport Budget, Effort, View, budget_limit
+from challenge._core.search.result cimport VALUE_ONE, SearchRequest, SearchResult, result_start
+from challenge.othello._eval.evaluator cimport (
+    EVAL_DISC, evaluator_load, evaluator_refresh, evaluator_start, wipe_out_risk,
+)
 from challenge.othello._eval.mobility_bonus cimport add_mobility_bonus
 from challenge.othello._eval.patterns cimport DISC
-from challenge.othello._rules.lines cimport Lines
+from challenge.othello._rules.lines cimport Lines, lines_start
 from challenge.othello._rules.position cimport Position, position_empties
 from challenge.othello._search.iterative_deepening cimport (
     Root, deepen_to_end, root_report, root_start,
@@ -24,18 +26,71 @@ cdef enum:
     MAX_TRIED_EMPTIES = 22   # on a large board, the endgame solver is not tried with more
 
 
+# What a View needs of a running search on 8 x 8, and of one on a large board.
+cdef struct BitboardView:
+    const Position *position
+    Search *search
+    const Root *root
+
+
+cdef struct LargeView:
+    const Position *position
+    LargeSearch *search
+    const SearchResult *result
+    bint is_solving
+
+
+cdef inline void view_bitboard(void *running, void *result) noexcept nogil:
+    cdef const BitboardView *view = <BitboardView *>running
+    cdef Budget *budget = view.search.endgame.budget
+    cdef Root root = view.root[0]
+    cdef bint stopped = budget.stopped
+    root.result = <SearchResult *>result
+    root.result[0] = view.root.result[0]
+    budget.stopped = True   # or the report would take the value for exact
+    root_report(&root, view.search, view.position)
+    budget.stopped = stopped
+
+
+cdef inline void view_large_board(void *running, void *report) noexcept nogil:
+    cdef const LargeView *view = <LargeView *>running
+    cdef SearchResult *result = <SearchResult *>report
+    cdef Lines *lines = &view.search.evaluator.lines
+    cdef Lines searched = lines[0]
+    if view.result.move >= 0:
+        result[0] = view.result[0]
+        lines_start(lines, view.position)
+        large_report(result, view.position, lines, &view.search.table, view.search.salt, False)
+        if not view.is_solving:
+            discount_risk(result, view.search)
+        lines[0] = searched
+
+
+cdef inline void discount_risk(SearchResult *result, const LargeSearch *search) noexcept nogil:
+    """The charge for a wipe-out steers play, but is no part of the margin to expect.
+
+    The evaluator's lines must stand at the end of the result's line.
+    """
+    cdef int64_t most = VALUE_ONE * search.evaluator.lines.size * search.evaluator.lines.size
+    cdef int64_t risk = <int64_t>wipe_out_risk(&search.evaluator) * VALUE_ONE // EVAL_DISC
+    result.value = <int>min(result.value + risk, most)
+
+
 cdef inline void search_bitboard(
     const Position *position, TranspositionTable table, const SearchRequest *request,
     SearchResult *result,
 ) noexcept nogil:
     cdef Search search
     cdef Root root
+    cdef BitboardView view = BitboardView(position, &search, &root)
     cdef int noise = DISC if position_empties(position) > 48 else DISC // 4
     budget_limit(request.budget, request.effort, 1024)
     search_start(&search, table, request.budget, request.weights, False)
     root_start(&root, &search, position.bitboards[position.turn],
                position.bitboards[1 - position.turn], noise, request.random, result)
+    request.budget.view = View(view_bitboard, &view)
     deepen_to_end(&root, &search)
+    request.budget.view = View(NULL, NULL)
     root_report(&root, &search, position)
 
 
@@ -48,7 +103,9 @@ cdef inline void search_large_board(
     cdef Lines *lines = &search.evaluator.lines
     cdef Budget *budget = request.budget
     cdef Effort effort = request.effort
-    search.table, search.budget = table, budget
+    cdef LargeView view = LargeView(position, &search, result, True)
+    search.table, search.budget, search.salt = table, budget, 0
+    result_start(result, -1)
     evaluator_start(&search.evaluator, position)
 
     # 1. Solve the endgame. A third of the effort is kept back, in case it is out of reach.
@@ -56,8 +113,9 @@ cdef inline void search_large_board(
         budget_limit(budget, Effort(effort.nodes - effort.nodes // 3,
                                     effort.microseconds - effort.microseconds // 3), 128)
         large_endgame_start(&endgame, lines, table, budget, False)
-        result_start(result, -1)
+        budget.view = View(view_large_board, &view)
         large_solve(&endgame, position.turn, -INFINITE, INFINITE, False, result)
+        budget.view = View(NULL, NULL)
         if not budget.stopped:
             large_report(result, position, lines, &table, 0, True)
             return
@@ -67,8 +125,12 @@ cdef inline void search_large_board(
     evaluator_load(&search.evaluator, <const int8_t *>request.weights)
     add_mobility_bonus(&search.evaluator, <const int8_t *>request.weights, position.turn)
     evaluator_refresh(&search.evaluator)
+    budget.view, view.is_solving = View(view_large_board, &view), False
     result.move = large_deepening(&search, position.turn, request.random, result)
+    budget.view = View(NULL, NULL)
     large_report(result, position, lines, &table, search.salt, False)
+    if request.explain:
+        discount_risk(result, &search)
 
 
 cdef inline bint worth_solving(int empties, Effort effort) noexcept nogil:

@@ -1,7 +1,8 @@
 """The package's own entries. They run in the referee's thread, on that thread's clock."""
 
 import time
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 from typing import Any
 
 from challenge._core.binding.board import check_weights
@@ -42,15 +43,10 @@ class BuiltinPlayer(Player):
         if not (self._has_moved or new_game):
             self._join_late(moves)
         self._has_moved = True
-        outer_check = search_check.set(self._check_search)
-        self._called_at = time.thread_time()
-        try:
+        with self._on_the_clock():
             answer = config.game.call(
                 self._function, config.size, last, self._storage, new_game, config.side
             )
-        finally:
-            self._seconds += time.thread_time() - self._called_at
-            search_check.reset(outer_check)
         return accepted(config.game, *answer)
 
     def seconds(self) -> float:
@@ -70,7 +66,35 @@ class BuiltinPlayer(Player):
         config.game.call(quickest, config.size, first_call, self._storage, True, config.side)
         rewrite_moves(self._storage, tuple(moves[:-1]))
 
+    @contextmanager
+    def _on_the_clock(self) -> Iterator[None]:
+        outer_check = search_check.set(self._check_search)
+        self._called_at = time.thread_time()
+        try:
+            yield
+        finally:
+            self._seconds += time.thread_time() - self._called_at
+            search_check.reset(outer_check)
+
     def _check_search(self) -> None:
         self._config.context.check_cancelled()
         if self._seconds + time.thread_time() - self._called_at > self._config.time_limit:
             raise out_of_time(self._config.time_limit)
+
+
+class LevelPlayer(BuiltinPlayer):
+    """The engine at a level of `challenge play`. It has a board, as no prototype takes a level."""
+
+    def __init__(self, entry: BuiltinEntry, config: PlayerConfig, level: str) -> None:
+        super().__init__(entry, config)
+        self._level = level
+        self._board = config.game.new_board(config.size)
+
+    def choose(self, moves: Sequence[AnyMove]) -> AnyMove:
+        config, board = self._config, self._board
+        for move in moves[len(board.moves) :]:
+            board.push(move)
+        with self._on_the_clock():
+            return config.game.best_move(
+                board, level=self._level, seed=config.seed, storage=self._storage
+            )

@@ -1,0 +1,43 @@
+"""Platt scaling: a search's value, in its own units, as the expected result of the game.
+
+The value is tanh(slope * lead), a logistic curve. The same lead counts for more on a fuller board
+and after a longer search, so the slope's logarithm is linear in those and in the board's size.
+`python -m bench.analysis.calibrate` fits the constants to self-play, by maximum likelihood.
+"""
+
+import math
+import operator
+from dataclasses import dataclass
+
+from challenge._core.board.protocol import BaseBoard
+
+MOST_UNPROVED = 0.999
+"""Only a proof is worth 1."""
+
+
+def lead_of(value: float, scale: str) -> float:
+    """A value on a scale without ends."""
+    if scale != "outcome":
+        return value
+    return math.atanh(max(-MOST_UNPROVED, min(value, MOST_UNPROVED)))
+
+
+def features_of(board: BaseBoard, nodes: int) -> tuple[float, float, float, float]:
+    cells = math.prod(board.shape)
+    return 1, board._planes().count(1, 0, 2 * cells) / cells, math.log(cells), math.log(nodes)
+
+
+@dataclass(frozen=True)
+class Calibration:
+    weights: tuple[float, float, float, float]
+    """Of `features_of`."""
+    nodes: tuple[int, int]
+    """The efforts of the games that were fitted. Beyond them, the slope stays the same."""
+
+    def slope(self, board: BaseBoard, nodes: int) -> float:
+        features = features_of(board, max(self.nodes[0], min(nodes, self.nodes[1])))
+        return math.exp(sum(map(operator.mul, self.weights, features)))
+
+
+def expected_result(lead: float, slope: float) -> float:
+    return MOST_UNPROVED * math.tanh(slope * lead)
