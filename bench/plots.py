@@ -39,8 +39,12 @@ def draw(table, label, path):
     plt.close(figure)
 
 
-if __name__ == "__main__":
+def draw_page(page):
     # Text stays text, and the same table gives the same file.
     plt.rcParams.update({"svg.fonttype": "none", "svg.hashsalt": "challenge"})
-    for table, label, name in PLOTTED.findall(PAGE.read_text("utf-8")):
-        draw(table, label, PAGE.parent / name)
+    for table, label, name in PLOTTED.findall(page.read_text("utf-8")):
+        draw(table, label, page.parent / name)
+
+
+if __name__ == "__main__":
+    draw_page(PAGE)

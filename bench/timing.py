@@ -4,7 +4,7 @@ import statistics
 import time
 
 
-def side_by_side(title, sides, *, same_work=True, rounds=9):
+def side_by_side(title, sides, *, same_work=True, rounds=9, digits=1):
     """Prints the median time for an item. `sides` gives (work, items) for each name, ours first.
 
     The sides take turns, so that a change in the machine's load falls on all. A ratio is the median
@@ -21,7 +21,7 @@ def side_by_side(title, sides, *, same_work=True, rounds=9):
     for name, seconds in times.items():
         ratio = statistics.median(each / own for each, own in zip(seconds, ours, strict=True))
         line = f"  {name:32}{statistics.median(seconds) * 1e6:14,.3f} µs"
-        print(f"{line}{ratio:10,.1f} times" if same_work else line)
+        print(f"{line}{ratio:10,.{digits}f} times" if same_work else line)
 
 
 class Tally:

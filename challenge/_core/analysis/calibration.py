@@ -22,21 +22,25 @@ def lead_of(value: float, scale: str) -> float:
     return math.atanh(max(-MOST_UNPROVED, min(value, MOST_UNPROVED)))
 
 
-def features_of(board: BaseBoard, nodes: int) -> tuple[float, float, float, float]:
-    cells = math.prod(board.shape)
-    return 1, board._planes().count(1, 0, 2 * cells) / cells, math.log(cells), math.log(nodes)
-
-
 @dataclass(frozen=True)
 class Calibration:
     weights: tuple[float, float, float, float]
-    """Of `features_of`."""
+    """Of the features."""
+    cells: tuple[int, int]
     nodes: tuple[int, int]
-    """The efforts of the games that were fitted. Beyond them, the slope stays the same."""
+    """The sizes and efforts that the fit holds for. Beyond them, the slope stays the same."""
+
+    def features(self, board: BaseBoard, nodes: int) -> tuple[float, float, float, float]:
+        cells = math.prod(board.shape)
+        filled = board._planes().count(1, 0, 2 * cells) / cells
+        return 1, filled, _log_within(cells, *self.cells), _log_within(nodes, *self.nodes)
 
     def slope(self, board: BaseBoard, nodes: int) -> float:
-        features = features_of(board, max(self.nodes[0], min(nodes, self.nodes[1])))
-        return math.exp(sum(map(operator.mul, self.weights, features)))
+        return math.exp(sum(map(operator.mul, self.weights, self.features(board, nodes))))
+
+
+def _log_within(number: int, least: int, most: int) -> float:
+    return math.log(max(least, min(number, most)))
 
 
 def expected_result(lead: float, slope: float) -> float:

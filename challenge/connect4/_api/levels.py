@@ -42,9 +42,9 @@ LEVELS = Levels(
     {
         "beginner": Level(nodes=1, lapses=1),
         "easy": Level(nodes=100, lapses=0.5),
-        "medium": Level(nodes=1_000, lapses=0.22),
+        "medium": Level(nodes=1_000, lapses=0.2),
         "hard": Level(nodes=10_000, lapses=0.07),
-        "expert": Level(nodes=200_000),
+        "expert": Level(nodes=100_000),
         "full": FULL,
     },
     novice_move,

@@ -16,7 +16,7 @@ if TYPE_CHECKING:
     from _typeshed import WriteableBuffer
 
 # `python -m bench.analysis.calibrate hex --write` fits the numbers again.
-CALIBRATION = Calibration(weights=(0.0, 0.0, 0.0, 0.0), nodes=(1, 1))
+CALIBRATION = Calibration((-1.155, -0.291, 0.252, 0.182), cells=(49, 169), nodes=(100, 2000))
 
 _TRAITS = SearchTraits(lambda board: CALIBRATION, lambda board: None, prior_visits=1)
 

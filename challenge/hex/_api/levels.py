@@ -71,10 +71,10 @@ def _neighbours(cell: Move, size: int) -> Iterator[Move]:
 LEVELS = Levels(
     {
         "beginner": Level(nodes=1, lapses=1),
-        "easy": Level(nodes=1, lapses=0.7),
+        "easy": Level(nodes=1, lapses=0.65),
         "medium": Level(nodes=30, lapses=0.4),
-        "hard": Level(nodes=200, lapses=0.18),
-        "expert": Level(nodes=1_000, lapses=0.04),
+        "hard": Level(nodes=200, lapses=0.2),
+        "expert": Level(nodes=800, lapses=0.06),
         "full": FULL,
     },
     novice_move,

@@ -6,11 +6,14 @@ from challenge._core.levels import FULL, Level, Levels
 from challenge._core.types import Move
 from challenge.othello._api.board import Board
 
+_SEES_CORNERS = 0.3
+
 
 def novice_move(board: Board, rng: random.Random) -> Move:
-    """A corner if there is one. Otherwise, the more discs a move turns, the likelier it is."""
+    """The more discs a move turns, the likelier it is. A free corner is noticed now and then."""
     moves, side, rim = board.legal_moves(), board.turn, {0, board.size - 1}
-    moves = [move for move in moves if rim.issuperset(move)] or moves
+    if rng.random() < _SEES_CORNERS:
+        moves = [move for move in moves if rim.issuperset(move)] or moves
     before, weights = board.discs()[side], []
     for move in moves:
         board.push(move)
@@ -22,10 +25,10 @@ def novice_move(board: Board, rng: random.Random) -> Move:
 LEVELS = Levels(
     {
         "beginner": Level(nodes=1, lapses=1),
-        "easy": Level(nodes=30, lapses=0.55),
-        "medium": Level(nodes=300, lapses=0.28),
-        "hard": Level(nodes=3_000, lapses=0.12),
-        "expert": Level(nodes=30_000, lapses=0.03),
+        "easy": Level(nodes=30, lapses=0.64),
+        "medium": Level(nodes=200, lapses=0.38),
+        "hard": Level(nodes=1_000, lapses=0.18),
+        "expert": Level(nodes=3_000, lapses=0.07),
         "full": FULL,
     },
     novice_move,
