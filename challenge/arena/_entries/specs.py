@@ -32,7 +32,7 @@ Spec = str | os.PathLike[str] | Agent
 
 _LABELLED = re.compile(r"([\w-]+)=(.*)", re.DOTALL)
 # Any other comma may be part of a file's name.
-NEXT_OPTION = re.compile(r",(?=\s*(?:nodes|seconds|weights)=)")
+NEXT_OPTION = re.compile(r",(?=\s*(?:nodes|seconds|weights|level)=)")
 
 
 @dataclass(frozen=True)
@@ -109,7 +109,7 @@ def _parse_or_break(game: Game, spec: str, *, is_path: bool = False) -> _Parsed:
 def _parse(game: Game, spec: str) -> _Parsed:
     kind, colon, rest = spec.partition(":")
     if kind in game.entries:
-        return _Parsed(spec, _parse_builtin(kind, rest), (spec,))
+        return _Parsed(spec, _parse_builtin(game, kind, rest), (spec,))
     if colon and kind == "gtp":
         engine = GtpEntry.parse(rest)
         program = Path(engine.command[0]).name
@@ -124,9 +124,16 @@ def _parse(game: Game, spec: str) -> _Parsed:
     )
 
 
-def _parse_builtin(name: str, options: str) -> BuiltinEntry:
+def _parse_builtin(game: Game, name: str, options: str) -> BuiltinEntry:
     if options and name != "engine":
         raise EntryError(f"{name}:{excerpt(options)}: only the engine takes options")
+    if any(option.strip().startswith("level=") for option in NEXT_OPTION.split(options)):
+        if NEXT_OPTION.search(options):
+            raise EntryError(f"{name}:{excerpt(options)}: a level takes no other option")
+        try:
+            return BuiltinEntry(name, level=game.levels.name_of(options.partition("=")[2].strip()))
+        except ValueError as error:
+            raise EntryError(f"{name}:{excerpt(options)}: {error}") from None
     nodes = seconds = file = None
     for option in NEXT_OPTION.split(options) if options else ():
         key, _, value = option.strip().partition("=")
@@ -142,7 +149,7 @@ def _parse_builtin(name: str, options: str) -> BuiltinEntry:
         except ValueError:
             raise EntryError(
                 f"{name}:{excerpt(options)}: the options are nodes=N and seconds=S, both above 0, "
-                "and weights=FILE"
+                "and weights=FILE; or level=NAME"
             ) from None
     return BuiltinEntry(name, nodes, seconds, None if file is None else _read_weights(file))
 
