@@ -52,16 +52,20 @@ class Match:
         rivals = statistics.mean(sum(game.seconds) for game in self.games) - seconds
         score = wilson(self.points, len(self.games))
         distinct = len({(game.players, game.moves) for game in self.games})
+        if forfeits := sum(bool(game.forfeit) for game in self.games):
+            score += f", {forfeits} by forfeit"
         return f"{score}, {distinct} distinct, {seconds:.2f} s a game to the rival's {rivals:.2f}"
 
 
-def play_match(game, entry, rival, size, games, opening_plies=0, **options):
-    """Half the games with each colour, on one core, under the referee."""
+def play_match(game, entry, rival, size, games, opening_plies=0, may_forfeit=False, **options):
+    """Half the games with each colour, on one core, under the referee. Only a rival may forfeit."""
     entries = [f"ours={entry}", f"rival={rival}"]
     schedule = {"sizes": [size], "rounds": games // 2, "opening_plies": opening_plies}
     result = arena.tournament(game, entries, jobs=1, **schedule, **options)
-    assert not any(played.forfeit for played in result.games)
-    return Match(result.games)
+    match = Match(result.games)
+    for played, side in zip(match.games, match.sides, strict=True):
+        assert not played.forfeit or (may_forfeit and played.winner == side)
+    return match
 
 
 def play_here(game, size, new_ours, new_rival, games):

@@ -14,7 +14,7 @@ from challenge._core.search.result cimport SearchRequest, SearchResult
 from challenge._core.storage.frame cimport GAME_HEX, MEGABYTE
 from challenge._core.storage.turn cimport PLAYER_ENGINE, PLAYER_GREEDY, PLAYER_RANDOM
 from challenge.hex._entry cimport WEIGHTS, Hex as c_Hex, choose_move, solve, take_turn
-from challenge.hex._eval.network cimport Network
+from challenge.hex._eval.resnet cimport weights_are_sound
 from challenge.hex._rules.observation cimport PLANES, position_mask, position_observe
 from challenge.hex._rules.perft cimport MAX_PERFT_DEPTH, position_perft
 from challenge.hex._rules.playouts cimport playouts_scratch_bytes, position_playouts
@@ -223,10 +223,14 @@ cdef class CompiledBoard(BoardBinding):
         return 0
 
     cdef Weights own_weights(self) noexcept:
-        return Weights(WEIGHTS, sizeof(Network))
+        return Weights(WEIGHTS, 0)   # the residual network's shape decides the size
+
+    def _payload_fault(self, bytes payload not None):
+        if not weights_are_sound(<const char *>payload, len(payload)):
+            return "is not a candidate network and a residual network that the kernel can run"
 
     def _weights_needed(self):
-        return "hex", "HEX_CANDIDATES", PLANES, self.position.size, self.position.size
+        return "hex", "HEX_CASCADE", PLANES, self.position.size, self.position.size
 
     cdef Defaults engine_defaults(self) except *:
         cdef Defaults defaults

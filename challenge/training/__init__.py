@@ -6,6 +6,7 @@
 from challenge.training._history import Generation
 from challenge.training._train import train
 from challenge.training.accordion.recipe import AccordionRankingRecipe
+from challenge.training.hex.cascade import HexCascadeRecipe
 from challenge.training.hex.recipe import HexCandidatesRecipe
 from challenge.training.othello.frontier import OthelloFrontierRecipe
 from challenge.training.othello.patterns import OthelloPatternsRecipe
@@ -16,6 +17,7 @@ __all__ = [
     "AccordionRankingRecipe",
     "Generation",
     "HexCandidatesRecipe",
+    "HexCascadeRecipe",
     "Match",
     "OthelloFrontierRecipe",
     "OthelloPatternsRecipe",

@@ -8,6 +8,7 @@ from challenge.training.recipe import Recipe
 RECIPES = {
     "resnet": ("resnet_recipe", "ResnetRecipe"),
     "hex-candidates": ("hex.recipe", "HexCandidatesRecipe"),
+    "hex-cascade": ("hex.cascade", "HexCascadeRecipe"),
     "othello-patterns": ("othello.patterns", "OthelloPatternsRecipe"),
     "othello-frontier": ("othello.frontier", "OthelloFrontierRecipe"),
     "accordion-ranking": ("accordion.recipe", "AccordionRankingRecipe"),

@@ -151,13 +151,19 @@ class Resnet(nn.Module):
         self.hidden = _Dense(2 * channels, _HEAD_UNITS)
         self.value_and_pass = _Dense(_HEAD_UNITS, 2)
 
-    def forward(self, planes: Tensor) -> tuple[Tensor, Tensor]:
-        # A plane of ones shows where the board ends.
-        inputs = functional.pad(planes.float(), [0, 0, 0, 0, 0, 1], value=1)
+    def trunk(self, inputs: Tensor) -> Tensor:
+        """Each cell's features, `(n, rows * cols, channels)`, for heads of one's own.
+
+        Args:
+            inputs: the planes, and then one of ones that shows where the board ends.
+        """
         trunk = _activate(self.stem(inputs.contiguous(memory_format=torch.channels_last)))
         for first, second in zip(self.first, self.second, strict=True):
             trunk = _activate(trunk + second(_activate(first(trunk))))
-        cells = trunk.permute(0, 2, 3, 1).flatten(1, 2)
+        return trunk.permute(0, 2, 3, 1).flatten(1, 2)
+
+    def forward(self, planes: Tensor) -> tuple[Tensor, Tensor]:
+        cells = self.trunk(functional.pad(planes.float(), [0, 0, 0, 0, 0, 1], value=1))
         pooled = torch.cat([cells.mean(1), cells.amax(1)], 1)
         value, pass_logit = self.value_and_pass(self.hidden(pooled).relu()).unbind(1)
         logits = torch.cat([self.policy(cells)[:, :, 0], pass_logit[:, None]], 1)

@@ -59,8 +59,8 @@ def test_any_changed_byte_and_any_cut_is_noticed(payload, place, change):
         (BLANK + b"\n", "damaged"),
         (BLANK[:8] + b"\2" + BLANK[9:], "newer release"),
         (resnet_file("go"), "for go, not hex"),
-        (pack("hex", Architecture.OTHELLO_PATTERNS, b""), "HEX_CANDIDATES or RESNET, not OTH"),
-        (pack("hex", Architecture.HEX_CANDIDATES, b"12"), "133,378 bytes, not 2"),
+        (pack("hex", Architecture.OTHELLO_PATTERNS, b""), "HEX_CASCADE or RESNET, not OTH"),
+        (pack("hex", Architecture.HEX_CANDIDATES, b"12"), "not a candidate network"),
         (pack("hex", Architecture.RESNET, unpack(BLANK).payload[:-2]), "not a RESNET"),
         (pack("hex", Architecture.RESNET, resnet_payload(2)), "takes 2 planes, but hex has 3"),
     ],
@@ -112,7 +112,7 @@ def test_a_build_refuses_a_shipped_file_of_another_architecture(tmp_path):
         (tmp_path / name).symlink_to(ROOT / "challenge" / name)
     (tmp_path / "hex" / "_eval").mkdir(parents=True)
     (tmp_path / "hex" / "_eval" / "network.weights").write_bytes(BLANK)
-    with pytest.raises(ValueError, match="must hold HEX_CANDIDATES, not RESNET"):
+    with pytest.raises(ValueError, match="must hold HEX_CASCADE, not RESNET"):
         embed_weights(tmp_path, tmp_path / "include")
 
 

@@ -124,6 +124,11 @@ cdef class BoardBinding:
     cdef Weights own_weights(self) noexcept:
         return Weights(NULL, 0)
 
+    def _payload_fault(self, bytes payload not None):
+        """Why the engine cannot play this in place of its own weights, or None."""
+        cdef Py_ssize_t size = self.own_weights().size
+        return None if len(payload) == size else f"has {size:,} bytes, not {len(payload):,}"
+
     cdef Defaults engine_defaults(self) except *:
         raise NotImplementedError
 
@@ -229,9 +234,8 @@ def check_weights(BoardBinding board not None, str name, bytes data not None, si
     weights.loaded.payload, weights.loaded.key = payload, key
     weights.loaded.is_resnet = file.architecture.name != needs.own_architecture
     if not weights.loaded.is_resnet:
-        if length != board.own_weights().size:
-            raise ValueError(f"{name}: the payload of {file.architecture.name} has "
-                             f"{board.own_weights().size:,} bytes, not {length:,}")
+        if fault := board._payload_fault(weights.payload):
+            raise ValueError(f"{name}: the payload of {file.architecture.name} {fault}")
         return weights
     if not resnet_is_sound(payload, length):
         raise ValueError(f"{name}: the payload is not a RESNET that the kernel can run")

@@ -29,7 +29,7 @@ AVX2_FLAGS = ["-mavx2", "-mbmi", "-mbmi2", "-mlzcnt", "-mpopcnt"]
 # The architecture as which each engine reads its compiled-in weights.
 SHIPPED = {
     "accordion_network_weights": "ACCORDION_RANKING",
-    "hex_network_weights": "HEX_CANDIDATES",
+    "hex_network_weights": "HEX_CASCADE",
     "othello_frontier_weights": "OTHELLO_FRONTIER",
     "othello_patterns_weights": "OTHELLO_PATTERNS",
 }
@@ -37,14 +37,14 @@ SHIPPED = {
 
 def embed_weights(package: Path, folder: Path) -> list[Path]:
     """Put the payload of GAME/_eval/NAME.weights in GAME_NAME_weights.h, as an array so named."""
-    unpack = runpy.run_path(str(package / "_core" / "network" / "weights.py"))["unpack"]
+    weights = runpy.run_path(str(package / "_core" / "network" / "weights.py"))
     folder.mkdir(parents=True, exist_ok=True)
     headers = []
     for name, architecture in SHIPPED.items():
         game, stem, _ = name.split("_")
         source = package / game / "_eval" / f"{stem}.weights"
         try:
-            file = unpack(source.read_bytes())
+            file = weights["as_played"](weights["unpack"](source.read_bytes()))
         except ValueError as error:
             raise ValueError(f"{source}: {error}") from None
         if file.architecture.name != architecture:

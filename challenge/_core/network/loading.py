@@ -6,7 +6,13 @@ from pathlib import Path
 from typing import NamedTuple
 
 from challenge._core.messages import errors_from, excerpt, os_errors_from
-from challenge._core.network.weights import HEADER_BYTES, Architecture, WeightsFile, unpack
+from challenge._core.network.weights import (
+    HEADER_BYTES,
+    Architecture,
+    WeightsFile,
+    as_played,
+    unpack,
+)
 
 MAX_FILE_BYTES = 1 << 26
 """Beyond the largest network that the kernel runs."""
@@ -45,7 +51,9 @@ def name_and_bytes(weights: object) -> tuple[str, bytes]:
 @functools.lru_cache(maxsize=4)
 def _opened(data: bytes) -> tuple[WeightsFile, int]:
     """Self-play gives the same bytes for every move, and the checksum can cost more than one."""
-    return unpack(data), int.from_bytes(data[HEADER_BYTES - 8 : HEADER_BYTES], "little") | 1 << 63
+    return as_played(unpack(data)), int.from_bytes(
+        data[HEADER_BYTES - 8 : HEADER_BYTES], "little"
+    ) | 1 << 63
 
 
 def opened_for(needs: Needs, name: str, data: bytes) -> tuple[WeightsFile, int]:

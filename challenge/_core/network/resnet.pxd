@@ -41,6 +41,13 @@ cdef packed struct HeadWeight:
     int16_t value
 
 
+# The two feature maps of one evaluation. The branch holds first the planes, then a block's middle.
+cdef struct ResnetMaps:
+    MapGeometry geometry
+    uint8_t *trunk
+    uint8_t *branch
+
+
 cdef inline const ResnetShape *resnet_shape(const void *payload) noexcept nogil:
     return <const ResnetShape *>payload
 
@@ -161,17 +168,51 @@ cdef inline int value_tanh(int64_t argument) noexcept nogil:
     return <int>(tanh if argument >= 0 else -tanh)
 
 
+cdef inline const HeadWeight *hidden_layer(
+    int32_t *hidden, const HeadWeight *weights, const int32_t *pooled, int count
+) noexcept nogil:
+    """Returns the weights of the two outputs."""
+    cdef int unit
+    for unit in range(HEAD_UNITS):
+        hidden[unit] = <int32_t>max(dense_unit(weights, pooled, count), 0)
+        weights += count + 1
+    return weights
+
+
 cdef inline void value_head(
     int *value, int32_t *pass_logit, const HeadWeight *weights, const int32_t *pooled, int count
 ) noexcept nogil:
     """The pass belongs to no cell, so its logit comes from the pooled features too."""
     cdef int32_t hidden[HEAD_UNITS]
-    cdef int unit
-    for unit in range(HEAD_UNITS):
-        hidden[unit] = <int32_t>max(dense_unit(weights, pooled, count), 0)
-        weights += count + 1
+    weights = hidden_layer(hidden, weights, pooled, count)
     value[0] = value_tanh(dense_unit(weights, hidden, HEAD_UNITS))
     pass_logit[0] = logit_of(dense_unit(weights + HEAD_UNITS + 1, hidden, HEAD_UNITS), POOLED_BITS)
+
+
+cdef inline void resnet_open(
+    ResnetMaps *maps, const ResnetShape *shape, int rows, int cols, void *scratch, uint16_t *places
+) noexcept nogil:
+    """Lay empty maps over the scratch. `places` is not in it, as a caller may write over that."""
+    cdef int count = map_places(rows, cols)
+    geometry_start(&maps.geometry, places, rows, cols, resnet_taps(shape))
+    maps.trunk = <uint8_t *>scratch + (-<uintptr_t>scratch & (CACHE_LINE - 1))
+    maps.branch = maps.trunk + count * shape.channels
+    memset(maps.trunk, 0, count * (shape.channels + stem_inputs(shape)))
+
+
+cdef inline const HeadWeight *resnet_trunk(
+    ResnetMaps *maps, const ResnetShape *shape
+) noexcept nogil:
+    """From the planes in the branch to the features in the trunk. Returns the heads' weights."""
+    cdef const MapGeometry *geometry = &maps.geometry
+    cdef int channels = shape.channels
+    cdef const uint8_t *layer = convolve(<const uint8_t *>(shape + 1), geometry, maps.branch,
+                                         stem_inputs(shape), maps.trunk, channels, False)
+    memset(maps.branch, 0, maps.branch - maps.trunk)   # its width changes, and so its border
+    for _ in range(shape.blocks):
+        layer = convolve(layer, geometry, maps.trunk, channels, maps.branch, channels, False)
+        layer = convolve(layer, geometry, maps.branch, channels, maps.trunk, channels, True)
+    return <const HeadWeight *>layer
 
 
 cdef inline void resnet_evaluate(
@@ -184,28 +225,13 @@ cdef inline void resnet_evaluate(
     from one call to the next.
     """
     cdef const ResnetShape *shape = resnet_shape(payload)
-    cdef const uint8_t *layer = <const uint8_t *>(shape + 1)
-    cdef int channels = shape.channels, inputs = stem_inputs(shape), places = map_places(rows, cols)
-    cdef uint8_t *trunk = <uint8_t *>scratch + (-<uintptr_t>scratch & (CACHE_LINE - 1))
-    cdef uint8_t *branch = trunk + places * channels
-    cdef uint16_t cell_places[MAX_CELLS]   # not in the scratch, which a caller may write over
+    cdef int channels = shape.channels
+    cdef uint16_t places[MAX_CELLS]
     cdef int32_t pooled[2 * RESNET_MAX_CHANNELS]
-    cdef MapGeometry geometry
-    geometry_start(&geometry, cell_places, rows, cols, resnet_taps(shape))
-
-    # 1. The stem, from planes to channels.
-    memset(trunk, 0, places * (channels + inputs))
-    planes_load(branch, &geometry, shape, planes)
-    layer = convolve(layer, &geometry, branch, inputs, trunk, channels, False)
-
-    # 2. The residual blocks. The branch changes its width, so its border is cleared again.
-    memset(branch, 0, places * channels)
-    for _ in range(shape.blocks):
-        layer = convolve(layer, &geometry, trunk, channels, branch, channels, False)
-        layer = convolve(layer, &geometry, branch, channels, trunk, channels, True)
-
-    # 3. The heads.
-    cdef const HeadWeight *weights = <const HeadWeight *>layer
-    policy_head(logits, weights, &geometry, trunk, channels)
-    global_pool(pooled, &geometry, trunk, channels)
+    cdef ResnetMaps maps
+    resnet_open(&maps, shape, rows, cols, scratch, places)
+    planes_load(maps.branch, &maps.geometry, shape, planes)
+    cdef const HeadWeight *weights = resnet_trunk(&maps, shape)
+    policy_head(logits, weights, &maps.geometry, maps.trunk, channels)
+    global_pool(pooled, &maps.geometry, maps.trunk, channels)
     value_head(value, &logits[rows * cols], weights + channels + 1, pooled, 2 * channels)

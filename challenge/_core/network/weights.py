@@ -23,6 +23,7 @@ class Architecture(enum.IntEnum):
     OTHELLO_FRONTIER = 3
     ACCORDION_RANKING = 4
     RESNET = 5
+    HEX_CASCADE = 7
 
 
 class WeightsFile(NamedTuple):
@@ -80,3 +81,11 @@ def unpack(data: bytes) -> WeightsFile:
     if number not in list(Architecture):
         raise ValueError(f"the file has architecture {number}, which needs a newer release")
     return WeightsFile(game.rstrip(b"\0").decode("ascii", "replace"), Architecture(number), payload)
+
+
+def as_played(file: WeightsFile) -> WeightsFile:
+    """The same weights in the layout that their engine reads."""
+    if file.architecture == Architecture.HEX_CANDIDATES:
+        no_resnet = bytes(16)  # a shape without channels
+        return WeightsFile(file.game, Architecture.HEX_CASCADE, file.payload + no_resnet)
+    return file

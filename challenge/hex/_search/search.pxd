@@ -13,12 +13,13 @@ from challenge._core.storage.workspace cimport Workspace
 from challenge.hex._eval.baselines cimport fallback_move
 from challenge.hex._eval.features cimport context_of
 from challenge.hex._eval.network cimport evaluation_nodes
+from challenge.hex._eval.resnet cimport resnet_nodes
 from challenge.hex._rules.geometry cimport rows_flip, rows_have
 from challenge.hex._rules.position cimport NOBODY, Position, position_empties, position_side_at
+from challenge.hex._search.node cimport TUNE, Node, node_value
 from challenge.hex._search.time_management cimport NODE_MICROSECONDS, allow_percent, effort_nodes
 from challenge.hex._search.tree cimport (
-    Node, Tree, best_edge, node_value, tree_add_noise, tree_expand_root, tree_report, tree_search,
-    tree_start,
+    Tree, best_edge, tree_add_noise, tree_expand_root, tree_report, tree_search, tree_start,
 )
 from challenge.hex._solver.cells cimport REGION_CELLS, Cells, cells_any
 from challenge.hex._solver.dfpn cimport ProofNode
@@ -36,6 +37,7 @@ cdef enum:
     REPROOF_NODES = 20000    # at least, to find a proof again
     CLEAR_VALUE = 10000      # out of VALUE_ONE. Beyond it a proof may be in reach,
     FEW_EMPTIES = 50         # as it may with so few empty cells.
+    MIN_REFINEMENTS = 20     # a move that could afford fewer does without the residual network
     OPENING_STONES = 6       # with fewer, the seed picks among moves of nearly equal value
     NEARLY_EQUAL = 600       # out of VALUE_ONE
     NO_CHOICE = -1
@@ -92,7 +94,7 @@ cdef inline int seek_proof(
     cdef Cells moves
     if empties > REGION_CELLS and value <= CLEAR_VALUE:
         return NO_CHOICE
-    allow_percent(state.budget, effort, 55 if empties <= REGION_CELLS else 35)
+    allow_percent(state.budget, effort, 35)
     choose_subgame(state, &subgame, position, position.turn)
     prove_subgame(state, &proved, position, &subgame, position.turn, is_clear)
     if not proved.proof:
@@ -131,6 +133,7 @@ cdef inline void search(
 ) noexcept nogil:
     cdef Budget *budget = state.budget
     cdef uint64_t batch_microseconds = NODE_MICROSECONDS * evaluation_nodes(position.size)
+    cdef uint64_t refinement = resnet_nodes(state.network, position.size)
     cdef Tree tree
 
     # 1. Follow the winning strategy, if an earlier move proved one.
@@ -144,8 +147,11 @@ cdef inline void search(
 
     # 2. A short PUCT search tells whether a proof may be in reach.
     state_set_position(state, position)
-    tree_start(&tree, &state.evaluator, context_of(position), table.start, table.size,
+    tree_start(&tree, &state.evaluator, budget, context_of(position), table.start, table.size,
                random_next(state.random))
+    tree.is_thrifty = not (state.explore or state.explain)
+    if effort_nodes(effort) >= MIN_REFINEMENTS * refinement and TUNE[0] >= 0:
+        tree.resnet_nodes = refinement
     if tree.stones < OPENING_STONES:
         tree.c_puct *= 3
     allow_percent(budget, effort, 15)

@@ -36,6 +36,7 @@ cdef struct SearchState:
     Budget *budget
     Random *random
     bint explore   # in self-play
+    bint explain   # in analysis
     Evaluator evaluator
     Dfpn dfpn
 
@@ -44,6 +45,7 @@ cdef inline void state_start(
     SearchState *state, const SearchRequest *request, Scratch *scratch, ProofNode *table,
     size_t table_nodes,
 ) noexcept nogil:
+    state.explain = request.explain
     state.network, state.scratch = <const Network *>request.weights, scratch
     state.budget, state.random, state.explore = request.budget, request.random, request.explore
     state.dfpn.evaluator, state.dfpn.hsearch.carriers = &state.evaluator, scratch.carriers

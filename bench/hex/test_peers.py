@@ -1,0 +1,56 @@
+"""The engine against MoHex 2.0 and an earlier release, from a random first stone, in 1 MB.
+
+MOHEX names MoHex's program (github.com/cgao3/benzene-vanilla-cmake), and RELEASE the `challenge`
+command of the release. `pytest bench/hex/test_peers.py -m match -s` takes about five hours, or that
+share of them which GAMES_SHARE gives. MoHex keeps time by the wall clock, so it needs an idle core.
+"""
+
+import os
+import shlex
+
+import pytest
+
+from bench.matches import play_match
+from tests.hex.positions import default_nodes
+
+MOHEX, RELEASE = os.environ.get("MOHEX"), os.environ.get("RELEASE")
+GAMES_SHARE = float(os.environ.get("GAMES_SHARE", "1"))
+
+pytestmark = pytest.mark.match
+
+
+def play(entry, rival, size, games):
+    """The match, and our CPU time as a share of the rival's."""
+    games = 2 * max(round(games * GAMES_SHARE / 2), 1)
+    match = play_match("hex", entry, rival, size, games, 1, time_limit=3600, may_forfeit=True)
+    own = sum(match.own("seconds"))
+    return match, own / (sum(sum(game.seconds) for game in match.games) - own)
+
+
+@pytest.mark.skipif(not MOHEX, reason="MOHEX is not set")
+@pytest.mark.parametrize(
+    ("size", "seconds", "clock", "games", "time_share", "target"),
+    [(11, 1, 7, 100, 0.2, 0.88), (13, 1, 11, 40, 0.2, 0.8), (11, 10, 28, 20, 0.1, 0.7)],
+)
+def test_against_mohex(size, seconds, clock, games, time_share, target):
+    """The engine leaves part of its clock, so it is the time really used that is compared."""
+    settings = [f"max_time {seconds}", "max_memory 200000000", "use_time_management 0"]
+    rival = "; param_mohex ".join([f"gtp:{shlex.quote(MOHEX)} --use-logfile=0 --quiet", *settings])
+    match, used = play(f"engine:seconds={clock}", rival, size, games)
+    print(f"\n{size}x{size} against MoHex at {seconds} s a move: {match}")
+    assert used <= time_share
+    assert match.share >= target
+
+
+@pytest.mark.skipif(not RELEASE, reason="RELEASE is not set")
+@pytest.mark.parametrize(
+    ("size", "games", "target"),
+    [(8, 100, 0.5), (11, 100, 0.8), (13, 100, 0.8), (19, 60, 0.8), (32, 40, 0.6), (64, 20, 0.6)],
+)
+def test_against_the_release(size, games, target):
+    """The release has 5/8 of its default's nodes, which takes it about as long as our default."""
+    rival = f"gtp:{RELEASE} gtp hex --nodes {default_nodes(size) * 5 // 8} --seed {{seed}}"
+    match, used = play("engine", rival, size, games)
+    print(f"\n{size}x{size} against the release: {match}")
+    assert used <= 1.1
+    assert match.share >= target
