@@ -16,10 +16,10 @@ from challenge.hex._eval.network cimport evaluation_nodes
 from challenge.hex._eval.resnet cimport resnet_nodes
 from challenge.hex._rules.geometry cimport rows_flip, rows_have
 from challenge.hex._rules.position cimport NOBODY, Position, position_empties, position_side_at
-from challenge.hex._search.node cimport TUNE, Node, node_value
 from challenge.hex._search.time_management cimport NODE_MICROSECONDS, allow_percent, effort_nodes
 from challenge.hex._search.tree cimport (
-    Tree, best_edge, tree_add_noise, tree_expand_root, tree_report, tree_search, tree_start,
+    Node, Tree, best_edge, node_value, tree_add_noise, tree_expand_root, tree_report, tree_search,
+    tree_start,
 )
 from challenge.hex._solver.cells cimport REGION_CELLS, Cells, cells_any
 from challenge.hex._solver.dfpn cimport ProofNode
@@ -36,8 +36,8 @@ cdef enum:
     MIN_PROOF_NODES = 100    # a move with fewer gives them all to the tree
     REPROOF_NODES = 20000    # at least, to find a proof again
     CLEAR_VALUE = 10000      # out of VALUE_ONE. Beyond it a proof may be in reach,
-    FEW_EMPTIES = 50         # as it may with so few empty cells.
-    MIN_REFINEMENTS = 20     # a move that could afford fewer does without the residual network
+    FEW_EMPTIES = 70         # as it may with so few empty cells.
+    RESNET_VISITS = 20       # a move that could afford fewer does without the residual network
     OPENING_STONES = 6       # with fewer, the seed picks among moves of nearly equal value
     NEARLY_EQUAL = 600       # out of VALUE_ONE
     NO_CHOICE = -1
@@ -79,7 +79,7 @@ cdef inline void expand_root(
     cdef int rounds = <int>min(1 + effort_nodes(effort) // (16 * evaluation_nodes(size)),
                                <uint64_t>(1 + size // 8))
     tree_expand_root(tree, rounds, allowed)
-    budget_spend(budget, rounds * evaluation_nodes(size))
+    budget_spend(budget, rounds * evaluation_nodes(size) + tree.resnet_nodes)
 
 
 cdef inline int seek_proof(
@@ -133,7 +133,7 @@ cdef inline void search(
 ) noexcept nogil:
     cdef Budget *budget = state.budget
     cdef uint64_t batch_microseconds = NODE_MICROSECONDS * evaluation_nodes(position.size)
-    cdef uint64_t refinement = resnet_nodes(state.network, position.size)
+    cdef uint64_t resnet_cost = resnet_nodes(state.network, position.size)
     cdef Tree tree
 
     # 1. Follow the winning strategy, if an earlier move proved one.
@@ -147,11 +147,11 @@ cdef inline void search(
 
     # 2. A short PUCT search tells whether a proof may be in reach.
     state_set_position(state, position)
-    tree_start(&tree, &state.evaluator, budget, context_of(position), table.start, table.size,
+    tree_start(&tree, &state.evaluator, context_of(position), table.start, table.size,
                random_next(state.random))
     tree.is_thrifty = not (state.explore or state.explain)
-    if effort_nodes(effort) >= MIN_REFINEMENTS * refinement and TUNE[0] >= 0:
-        tree.resnet_nodes = refinement
+    if effort_nodes(effort) >= RESNET_VISITS * resnet_cost:
+        tree.resnet_nodes = resnet_cost
     if tree.stones < OPENING_STONES:
         tree.c_puct *= 3
     allow_percent(budget, effort, 15)

@@ -1,43 +1,53 @@
-# Monte Carlo tree search in the form of AlphaGo Zero: a network gives each new node its priors and
-# its value. This is Hex's half of _core/search/mcts.pxi, which has the loop.
+# Monte Carlo tree search with PUCT (Rosin, "Multi-armed Bandits with Episode Context", 2011), in
+# the form of AlphaGo Zero: a network gives each new node its priors and its value.
 #
-# It has two networks, as in Lan, Li, Wei and Wu, "Multiple Policy Value Monte Carlo Tree Search",
-# 2019. The fast one evaluates every node, and the slow one refines those that the search returns to.
+# This is Hex's half of _core/search/mcts.pxi, which has the loop. The nodes lie in the hash table
+# of _core/search/node_table.pxd. An edge keeps its child's latest value, not a running mean.
 
-from libc.stdint cimport uint16_t, uint64_t
+from libc.stdint cimport int16_t, int64_t, uint8_t, uint16_t, uint64_t
 from libc.stdlib cimport abs
 
 from challenge._core.cell cimport cell_at, cell_is_on_board
 from challenge._core.fixed_point cimport fixed_sqrt
 from challenge._core.random cimport Random, scramble
 from challenge._core.search.budget cimport Budget, budget_spend
-from challenge._core.search.node_table cimport MAX_VISITS, NodeTable, table_claim, table_over
+from challenge._core.search.node_table cimport (
+    MAX_VISITS, NodeHead, NodeTable, table_claim, table_over,
+)
 from challenge._core.search.noise cimport priors_add_noise
 from challenge._core.search.result cimport VALUE_ONE
 from challenge.hex._eval.features cimport MoveContext, context_after
 from challenge.hex._eval.grid cimport EMPTY, Grid, point_at, point_of
-from challenge.hex._eval.network cimport Evaluation, Evaluator, evaluate, evaluation_nodes
-from challenge.hex._eval.resnet cimport RESNET_ROUNDS, evaluate_board
-from challenge.hex._search.node cimport (
-    TUNE, MAX_EDGES, Node, edge_count, node_refine, node_select, node_start, node_update, node_value,
-    value_shifted,
+from challenge.hex._eval.network cimport (
+    Evaluation, Evaluator, evaluate, evaluation_nodes, take_likeliest,
 )
+from challenge.hex._eval.resnet cimport RESNET_ROUNDS, evaluate_board
 from challenge.hex._search.time_management cimport effort_nodes, nodes_left
 
 
 cdef enum:
+    MAX_EDGES = 16
     MAX_DEPTH = 96
-    C_PUCT = 9000     # out of VALUE_ONE
-    DECIDED = 16000   # a value that is not worth refining
+    C_PUCT = 11000  # out of VALUE_ONE
+
+
+cdef struct Node:
+    NodeHead head
+    int16_t network_value        # values are for this node's mover, out of VALUE_ONE
+    uint8_t count                # of edges
+    uint8_t unused
+    uint16_t cells[MAX_EDGES]
+    uint16_t visits[MAX_EDGES]
+    int16_t values[MAX_EDGES]
+    uint8_t priors[MAX_EDGES]    # their square roots, out of 256
 
 
 cdef struct Tree:
     Evaluator *evaluator
-    Budget *budget
     NodeTable table
     int stones            # at the root
     int c_puct
-    int resnet_nodes      # what refining a node costs; 0 if this search does without
+    int resnet_nodes      # what the residual network costs; 0 if this search does without
     bint is_thrifty       # it only has to choose a move, so it may save time
     uint64_t seed         # of the playouts
     MoveContext context   # of the root
@@ -50,8 +60,6 @@ cdef struct Walk:
     MoveContext context
     int value       # of the last position, for its mover
     int visits      # of its node
-    int repeats     # how often the last edge was taken before, if the table has lost its child
-    bint is_refined
 
 
 cdef inline uint64_t zobrist_key(int cell, int side) noexcept nogil:
@@ -68,11 +76,58 @@ cdef inline Node *tree_find(const Tree *tree, uint64_t key) noexcept nogil:
 
 
 cdef inline int node_width(const Tree *tree, const Node *node) noexcept nogil:
-    return edge_count(node)
+    return min(node.count, <int>MAX_EDGES)
+
+
+cdef inline void node_start(Node *node, Evaluation *evaluation) noexcept nogil:
+    """Keep the moves of highest prior, in order."""
+    cdef int count = min(evaluation.candidates.count, <int>MAX_EDGES), index, prior
+    node.head.visits, node.network_value, node.count = 1, evaluation.value, count
+    for index in range(count):
+        node.cells[index] = take_likeliest(evaluation, &prior)
+        node.priors[index] = max(4, min(fixed_sqrt(prior) >> 4, 255))
+        node.visits[index] = node.values[index] = 0
+
+
+cdef inline int node_value(const Node *node) noexcept nogil:
+    """The mean of the network's value and of the edges', weighted by their visits."""
+    cdef int64_t total = node.network_value, visits = 1
+    cdef int index
+    for index in range(min(node.count, <int>MAX_EDGES)):
+        total += node.visits[index] * node.values[index]
+        visits += node.visits[index]
+    return <int>(total // visits)
 
 
 cdef inline int select_edge(const Tree *tree, const Node *node) noexcept nogil:
-    return node_select(node, tree.c_puct)
+    """PUCT: the highest Q + c_puct * P * sqrt(N) / (1 + n)."""
+    cdef int c_puct = tree.c_puct
+    cdef int64_t exploration = <int64_t>fixed_sqrt(node.head.visits + 1) * c_puct
+    cdef int first_play_urgency = node_value(node) - c_puct // 10
+    cdef int best = -(1 << 30), choice = 0, index, score
+    for index in range(min(node.count, <int>MAX_EDGES)):
+        score = <int>(exploration * node.priors[index] * node.priors[index] >> 20)
+        if node.visits[index]:
+            score = node.values[index] + score // (1 + node.visits[index])
+        else:
+            score += first_play_urgency
+        if score > best:
+            best, choice = score, index
+    return choice
+
+
+cdef inline void node_update(Node *node, int edge, int value, int child_visits) noexcept nogil:
+    """A child that the table has lost comes back knowing less than its edge, so it gets a share."""
+    cdef int index
+    node.visits[edge] += 1
+    if 2 * child_visits < node.visits[edge]:
+        value = node.values[edge] + (value - node.values[edge]) // node.visits[edge]
+    node.values[edge] = value
+    node.head.visits += 1
+    if node.head.visits >= MAX_VISITS:
+        node.head.visits -= node.head.visits // 4
+        for index in range(MAX_EDGES):
+            node.visits[index] -= node.visits[index] // 4
 
 
 cdef inline int edge_move(const Node *node, int edge) noexcept nogil:
@@ -97,7 +152,6 @@ cdef inline int move_cell(const Tree *tree, int move) noexcept nogil:
 
 cdef inline void walk_start(Walk *walk, const Tree *tree) noexcept nogil:
     walk.key, walk.context = tree.root.head.key, tree.context
-    walk.repeats = 0
 
 
 cdef inline bint walk_can_play(const Walk *walk, const Tree *tree, int cell) noexcept nogil:
@@ -105,22 +159,12 @@ cdef inline bint walk_can_play(const Walk *walk, const Tree *tree, int cell) noe
     return cell_is_on_board(cell, grid.size) and grid.owner[point_of(cell)] == EMPTY
 
 
-cdef inline bint is_due(const Tree *tree, const Node *node) noexcept nogil:
-    """Whether the residual network should now look at the node."""
-    cdef const Budget *budget = tree.budget
-    if 0 < budget.limit.nodes < budget.progress.nodes + tree.resnet_nodes:
-        return False
-    return (tree.resnet_nodes and not node.is_refined and node.count
-            and node.head.visits >= TUNE[0] and abs(node.network_value) < DECIDED)
-
-
 cdef inline bint walk_play(Walk *walk, Tree *tree, int cell) noexcept nogil:
-    """The walk ends at a node that is due. It is the playouts that see when a game is over."""
+    """The walk may always go on, as it is the playouts that see when a game is over."""
     tree.evaluator.grid.owner[point_of(cell)] = walk.context.side
     walk.key = key_after(walk.key, cell, walk.context.side)
     walk.context = context_after(walk.context, cell)
-    cdef const Node *child = tree_find(tree, walk.key)
-    return child == NULL or not is_due(tree, child)
+    return True
 
 
 cdef inline void walk_undo(Walk *walk, Tree *tree, int cell) noexcept nogil:
@@ -130,61 +174,45 @@ cdef inline void walk_undo(Walk *walk, Tree *tree, int cell) noexcept nogil:
 
 cdef inline Node *walk_expand(Walk *walk, Tree *tree, int visits) noexcept nogil:
     """A node's priors come with its value, so walk_evaluate makes it."""
-    walk.repeats = visits
     return NULL
 
 
-cdef inline void refine(
-    Tree *tree, Node *node, Evaluation *evaluation, MoveContext context, int rounds,
+cdef inline void tree_evaluate(
+    Tree *tree, Evaluation *evaluation, MoveContext context, uint64_t seed, int rounds,
     const uint64_t *allowed,
 ) noexcept nogil:
-    cdef int first_value = evaluation.value
-    node.is_refined = True
-    if evaluation.candidates.count:
+    if tree.resnet_nodes:
+        rounds = max(rounds, <int>RESNET_ROUNDS)
+    evaluate(tree.evaluator, evaluation, context, seed, rounds, allowed)
+    if tree.resnet_nodes and evaluation.candidates.count:
         evaluate_board(tree.evaluator, evaluation, context, rounds, allowed)
-        node_refine(node, evaluation, first_value)
-    budget_spend(tree.budget, tree.resnet_nodes)
-
-
-cdef inline void walk_leave(Walk *walk, const Node *node) noexcept nogil:
-    """What the node tells its parent."""
-    walk.value, walk.visits, walk.is_refined = node_value(node), node.head.visits, node.is_refined
 
 
 cdef inline void walk_evaluate(Walk *walk, Tree *tree, Node *leaf) noexcept nogil:
-    cdef uint64_t seed = tree.seed + walk.key + RESNET_ROUNDS * walk.repeats
     cdef Evaluation evaluation
     if leaf == NULL:
-        leaf = tree_find(tree, walk.key)
-    if leaf == NULL:
         leaf = <Node *>table_claim(&tree.table, walk.key)
-        evaluate(tree.evaluator, &evaluation, walk.context, seed, 1, NULL)
+        tree_evaluate(tree, &evaluation, walk.context, tree.seed + walk.key, 1, NULL)
         node_start(leaf, &evaluation)
-    elif is_due(tree, leaf):
-        evaluate(tree.evaluator, &evaluation, walk.context, seed + 1, RESNET_ROUNDS, NULL)
-        refine(tree, leaf, &evaluation, walk.context, RESNET_ROUNDS, NULL)
-    walk_leave(walk, leaf)
+    walk.value, walk.visits = leaf.network_value, leaf.head.visits
 
 
 cdef inline void walk_back_up(Walk *walk, Tree *tree, Node *node, int edge) noexcept nogil:
-    """What the candidate network misses at a node, it is taken to miss below it too."""
-    if node.bias and not walk.is_refined:
-        walk.value = value_shifted(walk.value, node.bias)
     node_update(node, edge, walk.value, walk.visits)
-    walk_leave(walk, node)
+    walk.value, walk.visits = node_value(node), node.head.visits
 
 
 include "../../_core/search/mcts.pxi"
 
 
 cdef inline void tree_start(
-    Tree *tree, Evaluator *evaluator, Budget *budget, MoveContext context, void *table,
-    size_t table_bytes, uint64_t seed,
+    Tree *tree, Evaluator *evaluator, MoveContext context, void *table, size_t table_bytes,
+    uint64_t seed,
 ) noexcept nogil:
     cdef uint64_t key = 0
     cdef int row, col, owner
     tree.evaluator, tree.context, tree.seed, tree.stones = evaluator, context, seed, 0
-    tree.budget, tree.c_puct, tree.resnet_nodes, tree.is_thrifty = budget, TUNE[3], 0, False
+    tree.c_puct, tree.resnet_nodes, tree.is_thrifty = C_PUCT, 0, False
     for row in range(evaluator.grid.size):
         for col in range(evaluator.grid.size):
             owner = evaluator.grid.owner[point_at(row, col)]
@@ -201,15 +229,13 @@ cdef inline void tree_expand_root(Tree *tree, int rounds, const uint64_t *allowe
     cdef Node *root = &tree.root
     cdef const Node *child
     cdef int index
-    evaluate(tree.evaluator, &evaluation, tree.context, tree.seed, rounds, allowed)
+    tree_evaluate(tree, &evaluation, tree.context, tree.seed, rounds, allowed)
     node_start(root, &evaluation)
-    if tree.resnet_nodes:
-        refine(tree, root, &evaluation, tree.context, rounds, allowed)
     for index in range(root.count):
         child = tree_find(tree, key_after(root.head.key, root.cells[index], tree.context.side))
         if child != NULL:
             root.visits[index] = min(child.head.visits, MAX_VISITS // MAX_EDGES)
-            root.values[index] = value_shifted(-node_value(child), 0 if child.is_refined else root.bias)
+            root.values[index] = -node_value(child)
             root.head.visits += root.visits[index]
 
 
@@ -224,11 +250,11 @@ cdef inline void tree_add_noise(Tree *tree, Random *random) noexcept nogil:
         root.priors[index] = min(fixed_sqrt(priors[index]) >> 4, 255)
 
 
-cdef inline bint is_settled(const Tree *tree, Budget *budget) noexcept nogil:
+cdef inline bint is_settled(const Tree *tree, Budget *budget, uint64_t cost) noexcept nogil:
     """Whether the best move can no longer be overtaken. To a thrifty search it is enough that this
     is unlikely, or that the game is nearly decided: then it leaves up to 13/16 of its effort."""
-    cdef uint64_t left = nodes_left(budget), value = abs(node_value(&tree.root))
-    cdef uint64_t lead = tree_lead(tree) * evaluation_nodes(tree.evaluator.grid.size)
+    cdef uint64_t lead = tree_lead(tree) * cost, left = nodes_left(budget)
+    cdef uint64_t value = abs(node_value(&tree.root))
     if not tree.is_thrifty:
         return lead > left
     return 2 * lead > left or (
@@ -239,6 +265,7 @@ cdef inline bint is_settled(const Tree *tree, Budget *budget) noexcept nogil:
 cdef inline bint tree_must_stop(
     const Tree *tree, Budget *budget, uint64_t simulations
 ) noexcept nogil:
-    if simulations and simulations % 8 == 0 and is_settled(tree, budget):
+    cdef uint64_t cost = tree.resnet_nodes or evaluation_nodes(tree.evaluator.grid.size)
+    if simulations and simulations % 8 == 0 and is_settled(tree, budget, cost):
         return True
-    return budget_spend(budget, evaluation_nodes(tree.evaluator.grid.size))
+    return budget_spend(budget, cost)
