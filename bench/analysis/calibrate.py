@@ -47,7 +47,7 @@ PLANS = (
     Plan("Hex", "hex", "CALIBRATION", (7, 9, 11, 13), (100, 2000), 180, 2),
     Plan("Go", "go", "CALIBRATION", (7, 7, 9, 9, 9, 9, 13), (50, 1500), 75, 2),
     Plan("Connect Four", "connect4", "CALIBRATION", (*[(7, 6)] * 5, (8, 7), (9, 7, 5), (12, 9)),
-         (300, 30_000), 1500, 4),
+         (300, 30_000), 900, 4),
 )  # fmt: skip
 
 

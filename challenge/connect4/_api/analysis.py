@@ -16,7 +16,7 @@ if TYPE_CHECKING:
     from _typeshed import WriteableBuffer
 
 # `python -m bench.analysis.calibrate connect4 --write` fits the numbers again.
-CALIBRATION = Calibration((1.64, 0.459, -1.802, -0.01), cells=(42, 108), nodes=(300, 300000))
+CALIBRATION = Calibration((-0.685, 0.301, -1.081, -0.056), cells=(42, 108), nodes=(300, 30000))
 
 
 def _final_score(board: Board) -> int:
