@@ -18,11 +18,13 @@ from challenge import go as go
 from challenge import hex as hex
 from challenge import othello as othello
 from challenge import router as router
+from challenge._core.analysis.result import Analysis
 from challenge._core.binding.calls import configure
 from challenge._core.types import (
     MEGABYTE,
     PASS,
     IllegalMoveError,
+    Line,
     Side,
     Solution,
     SolveProgress,
@@ -42,10 +44,12 @@ __all__ = [
     "KERNEL",
     "MEGABYTE",
     "PASS",
+    "Analysis",
     "ConnectFour",
     "Go",
     "Hex",
     "IllegalMoveError",
+    "Line",
     "Othello",
     "RouterRules",
     "Side",

@@ -3,6 +3,7 @@
 from challenge._core.board.scoring import timed_score as score
 from challenge._core.types import Side as _Side
 from challenge.connect4 import _module
+from challenge.connect4._api.analysis import analyse
 from challenge.connect4._api.board import Board
 from challenge.connect4._api.engine import best_move, solve
 from challenge.connect4._api.notation import format_move, parse_move
@@ -28,6 +29,7 @@ __all__ = [
     "Board",
     "ConnectFour",
     "WinCheck",
+    "analyse",
     "best_move",
     "check_bitboard",
     "check_every_cell",

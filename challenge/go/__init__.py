@@ -3,6 +3,7 @@
 from challenge._core.board.scoring import timed_score as score
 from challenge._core.types import Side as _Side
 from challenge.go import _module
+from challenge.go._api.analysis import analyse
 from challenge.go._api.board import Board
 from challenge.go._api.engine import best_move, dead_stones, final_score
 from challenge.go._api.notation import format_move, handicap_points, parse_move
@@ -19,6 +20,7 @@ __all__ = [
     "WHITE",
     "Board",
     "Go",
+    "analyse",
     "best_move",
     "dead_stones",
     "final_score",

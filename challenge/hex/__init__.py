@@ -3,6 +3,7 @@
 from challenge._core.board.notation import format_move, parse_move
 from challenge._core.types import Side as _Side
 from challenge.hex import _module
+from challenge.hex._api.analysis import analyse
 from challenge.hex._api.board import Board
 from challenge.hex._api.engine import best_move, solve
 from challenge.hex._api.game import score
@@ -22,6 +23,7 @@ __all__ = [
     "VERTICAL",
     "Board",
     "Hex",
+    "analyse",
     "best_move",
     "format_move",
     "greedy_entry",

@@ -3,6 +3,7 @@
 from challenge._core.board.notation import format_move, parse_move
 from challenge._core.types import Side as _Side
 from challenge.othello import _module
+from challenge.othello._api.analysis import analyse
 from challenge.othello._api.board import Board
 from challenge.othello._api.engine import best_move, solve
 from challenge.othello._api.game import score
@@ -19,6 +20,7 @@ __all__ = [
     "WHITE",
     "Board",
     "Othello",
+    "analyse",
     "best_move",
     "format_move",
     "greedy_entry",

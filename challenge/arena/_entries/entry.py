@@ -36,11 +36,12 @@ class BuiltinEntry:
     nodes: int | None = None
     seconds: float | None = None
     weights: EntryWeights | None = None
+    level: str | None = None
 
     @property
     def identity(self) -> object:
         content = [hashlib.sha256(self.weights.data).hexdigest()] if self.weights else []
-        return self.name, self.nodes, self.seconds, *content
+        return self.name, self.nodes, self.seconds, *content, *filter(None, [self.level])
 
 
 @dataclass(frozen=True)

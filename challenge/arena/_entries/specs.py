@@ -28,7 +28,7 @@ Spec = str | os.PathLike[str]
 
 _LABELLED = re.compile(r"([\w-]+)=(.*)", re.DOTALL)
 # Any other comma may be part of a file's name.
-NEXT_OPTION = re.compile(r",(?=\s*(?:nodes|seconds|weights)=)")
+NEXT_OPTION = re.compile(r",(?=\s*(?:nodes|seconds|weights|level)=)")
 _LANGUAGES = {".py": "python", ".pyx": "cython"} | dict.fromkeys(
     (".c", ".cp", ".cpp", ".cc", ".cxx"), "c"
 )
@@ -91,7 +91,7 @@ def _parse_labelled(game: Game, spec: Spec) -> _Parsed:
 def _parse(game: Game, spec: str) -> _Parsed:
     kind, colon, rest = spec.partition(":")
     if kind in game.entries:
-        return _Parsed(spec, _parse_builtin(kind, rest), (spec,))
+        return _Parsed(spec, _parse_builtin(game, kind, rest), (spec,))
     if colon and kind == "gtp":
         engine = GtpEntry.parse(rest)
         program = Path(engine.command[0]).name
@@ -106,9 +106,16 @@ def _parse(game: Game, spec: str) -> _Parsed:
     )
 
 
-def _parse_builtin(name: str, options: str) -> BuiltinEntry:
+def _parse_builtin(game: Game, name: str, options: str) -> BuiltinEntry:
     if options and name != "engine":
         raise EntryError(f"{name}:{excerpt(options)}: only the engine takes options")
+    if any(option.strip().startswith("level=") for option in NEXT_OPTION.split(options)):
+        if NEXT_OPTION.search(options):
+            raise EntryError(f"{name}:{excerpt(options)}: a level takes no other option")
+        try:
+            return BuiltinEntry(name, level=game.levels.name_of(options.partition("=")[2].strip()))
+        except ValueError as error:
+            raise EntryError(f"{name}:{excerpt(options)}: {error}") from None
     nodes = seconds = file = None
     for option in NEXT_OPTION.split(options) if options else ():
         key, _, value = option.strip().partition("=")
@@ -124,7 +131,7 @@ def _parse_builtin(name: str, options: str) -> BuiltinEntry:
         except ValueError:
             raise EntryError(
                 f"{name}:{excerpt(options)}: the options are nodes=N and seconds=S, both above 0, "
-                "and weights=FILE"
+                "and weights=FILE; or level=NAME"
             ) from None
     return BuiltinEntry(name, nodes, seconds, None if file is None else _read_weights(file))
 

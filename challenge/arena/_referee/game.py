@@ -14,7 +14,7 @@ from challenge.arena._entries.build_c import build_observer
 from challenge.arena._entries.dependencies import Trace, Uses
 from challenge.arena._entries.entry import BuiltinEntry, Entry, FileEntry
 from challenge.arena._errors import EntryError, Forfeit, out_of_time
-from challenge.arena._referee.players.builtin import BuiltinPlayer
+from challenge.arena._referee.players.builtin import BuiltinPlayer, LevelPlayer
 from challenge.arena._referee.players.gtp import GoGtpPlayer, GtpPlayer
 from challenge.arena._referee.players.hosted import HostedPlayer
 from challenge.arena._referee.players.player import Player, PlayerConfig
@@ -46,6 +46,8 @@ class GameTask:
         )
         entry, territory = self.entries[side], config.game.territory
         if isinstance(entry, BuiltinEntry):
+            if entry.level:
+                return LevelPlayer(entry, config, entry.level)
             return BuiltinPlayer(entry, config)
         if isinstance(entry, FileEntry):
             return HostedPlayer(entry, config)
