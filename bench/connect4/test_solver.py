@@ -6,6 +6,7 @@ import time
 
 import pytest
 
+from bench.threads import on_several_cores, speed_up
 from challenge import MEGABYTE, connect4
 from tests.connect4.positions import (
     PONS_SETS,
@@ -88,6 +89,13 @@ def test_every_score_is_exact(name):
     assert [connect4.solve(board).score for board, _ in positions] == [s for _, s in positions]
     mean = (time.process_time() - started) / len(positions)
     print(f"\n{name}: {len(positions)} exact, {mean * 1e3:.3f} ms each")
+
+
+@match
+@on_several_cores
+def test_threads_on_the_hardest_set(threads):
+    positions = pons_positions("L1_R3", 30)
+    assert speed_up("L1_R3, the first 30", connect4.solve, positions, threads) >= 1.6
 
 
 @match

@@ -15,6 +15,7 @@ from challenge._core.binding.calls import check_seconds
 from challenge._core.board.game import Game
 from challenge._core.board.protocol import BaseBoard
 from challenge._core.messages import errors_from
+from challenge._core.threads import check_threads, usable_cores
 from challenge._core.types import AnyMove, Solution, SolveProgress
 from challenge._games import GAMES
 from challenge.records._positions import load_positions
@@ -22,6 +23,7 @@ from challenge.records._text import source_name
 
 HELP = "find the exact value of positions"
 _UNSOLVED = 3
+_THREADED = "othello", "connect4"
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -39,6 +41,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     add("--size", type=board_size, help="Connect Four: such as 7x6 or 9x7x5, for lines without one")
     add("--all-moves", "--all-columns", action="store_true", help="score every legal move")
     add("--time-limit", "--seconds", type=float, metavar="SECONDS", help="CPU time a position")
+    add("--threads", type=int, metavar="N", help="Othello, Connect Four (default: every core)")
     add("--storage", type=byte_count, default="64M", metavar="BYTES", help="default: 64M")
     add(
         "--empties-to-winner",
@@ -57,6 +60,11 @@ def run(arguments: argparse.Namespace) -> int:
         if game.name != "othello":
             raise ValueError("--empties-to-winner is only for Othello")
         options["empties_to_winner"] = True
+    threads = usable_cores() if arguments.threads is None else check_threads(arguments.threads)
+    if game.name in _THREADED:
+        options["threads"] = threads
+    elif arguments.threads not in (None, 1):
+        raise ValueError("--threads above 1 is only for Othello and Connect Four")
 
     status = 0
     for number, board in enumerate(load_positions(arguments.file, game, arguments.size), 1):
@@ -65,14 +73,14 @@ def run(arguments: argparse.Namespace) -> int:
         try:
             with errors_from(place), _progress_line(game, board, number) as progress:
                 solve = partial(game.solve, progress=progress, **options)
-                started = time.thread_time()
+                started = time.process_time()
                 if arguments.all_moves and not board.is_over():
                     solution, scores = _solve_each_move(solve, board, arguments.time_limit)
                 else:
                     solution = solve(board)
         except TimeoutError:
             status = _UNSOLVED
-        found = _Found(game, number, board, solution, scores, time.thread_time() - started)
+        found = _Found(game, number, board, solution, scores, time.process_time() - started)
         print(found.json() if arguments.json else found.text(), flush=True)
     return status
 
@@ -81,9 +89,9 @@ def _solve_each_move(
     solve: Callable[..., Solution], board: BaseBoard, seconds: float | None
 ) -> tuple[Solution, dict[AnyMove, int]]:
     """The time limit is for all the moves together."""
-    started, replies = time.thread_time(), {}
+    started, replies = time.process_time(), {}
     for move in board.legal_moves():
-        left = seconds and seconds - (time.thread_time() - started)
+        left = seconds and seconds - (time.process_time() - started)
         if left is not None and left <= 0:
             raise TimeoutError
         after = board.copy()

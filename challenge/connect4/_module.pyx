@@ -309,7 +309,23 @@ cdef class CompiledBoard(BoardBinding):
         choose_move(self.position, request, result)
 
     cdef void run_solver(self, const SearchRequest *request, SearchResult *result) noexcept nogil:
-        solve(self.position, request, result)
+        solve(self.position, request, 1, result)
+
+
+cdef class ThreadedBoard(CompiledBoard):
+    """A board's position, for a solver with this many threads."""
+
+    cdef int threads
+
+    def __init__(self, CompiledBoard board not None, int threads):
+        self.take_position(board.frozen())
+        self.threads = threads
+
+    cdef BoardBinding frozen(self):
+        return ThreadedBoard(CompiledBoard.frozen(self), self.threads)
+
+    cdef void run_solver(self, const SearchRequest *request, SearchResult *result) noexcept nogil:
+        solve(self.position, request, self.threads, result)
 
 
 # How challenge.prototypes finds the C function of the build in use.

@@ -49,7 +49,8 @@ def solve_move(
     score: int | None,
     empties_to_winner: bool,
     seconds: float | None,
+    threads: int,
     storage: WriteableBuffer,
     report: Callable[[int, int, int, Move | None], object],
-) -> tuple[int, Move, int] | None: ...
+) -> tuple[int, Move, int, float] | None: ...
 def margin(board: CompiledBoard, is_white: bool, empties_to_winner: bool) -> int: ...

@@ -311,15 +311,17 @@ def greedy_entry(boardSize, oppRow, oppCol, privStorage, storageSize, newGame, p
 
 
 def solve_move(
-    CompiledBoard board not None, score, bint empties_to_winner, seconds, storage, report
+    CompiledBoard board not None, score, bint empties_to_winner, seconds, int threads, storage,
+    report,
 ):
-    """(score, move, nodes), or None when the time ran out. `score` is None unless it is known.
+    """(score, move, nodes, what other threads took of the seconds), or None when those ran out.
 
-    `report` is called with the nodes, the bounds on the score, and the best move or None.
+    `score` is None unless it is known. `report` is called with the nodes, the bounds on the score,
+    and the best move or None.
     """
     cdef Position position = board.position
     cdef SolveOptions options = SolveOptions(
-        empties_to_winner, score is not None, <short>(score or 0)
+        empties_to_winner, score is not None, <short>(score or 0), threads
     )
     cdef Effort effort = effort_from(seconds, None)
     cdef SearchResult result
@@ -340,7 +342,8 @@ def solve_move(
         solve(&position, &request, options, &result)
     if not result.exact:
         return None
-    return result.value // VALUE_ONE, board.move_of[result.move], watcher.budget.progress.nodes
+    return (result.value // VALUE_ONE, board.move_of[result.move], watcher.budget.progress.nodes,
+            (effort.microseconds - watcher.budget.limit.microseconds) / 1e6)
 
 
 def margin(CompiledBoard board not None, bint is_white, bint empties_to_winner):

@@ -10,6 +10,8 @@ from libc.string cimport memset
 
 from challenge._core.bits cimport prefetch
 from challenge._core.cell cimport MAX_SIZE
+from challenge._core.random cimport scramble
+from challenge._core.search.abdada cimport Worker, worker_enter, worker_leave, worker_pick
 from challenge._core.search.budget cimport Budget, budget_spend
 from challenge._core.search.move_list cimport Ranked, ranked, ranked_pick
 from challenge.connect4._rules.bitboard cimport (
@@ -42,12 +44,14 @@ cdef enum:
 cdef enum:
     MIRRORED_DISCS = 12     # later, a position and its mirror image hardly ever both occur
     ETC_EMPTIES = 12        # with fewer, a search is cheaper than probing every child
+    SHARED_EMPTIES = 19     # from here up, several threads share a node
 
 
 cdef struct NullWindow:
     Geometry geometry
     Table table
     Budget *budget
+    Worker *worker                  # NULL for a search on one thread
     uint64_t pause_at               # a count of nodes
     bint halted                     # by that or the budget: no answer is valid from then on
     int mirror_from                 # the fewest empties at which mirror images share a key
@@ -196,20 +200,32 @@ cdef inline bint null_window_search(
                 table_bucket(&search.table, after, empties - 1), after, 1 - beta
             )
 
-    # 6. Search the moves in order, and store the bound.
+    # 6. Search the moves in order. Other threads may share a large node.
+    cdef Worker *worker = search.worker if empties >= SHARED_EMPTIES else NULL
+    if worker:
+        worker_enter(worker, empties, scramble(<uint64_t>(mine + taken)) + bucket.check)
     for rank in range(0 if fails_high else count):
-        index = ranked_pick(order, rank, count)
+        if worker:
+            index = worker_pick(worker, empties, order, rank, count, rank == 0)
+        else:
+            index = ranked_pick(order, rank, count)
         move = <Bits>1 << cells[index]
         fails_high = not null_window_search(
             search, theirs, <Bits>(taken | move), their_threats, threats_after[index], empties - 1,
             1 - beta,
         )
         if search.halted:
-            return False
+            break
         if fails_high:
             if tried:
                 history_update(search.history[empties & 1], move, tried)
             break
         tried |= move
-    table_store(bucket, key, beta, fails_high, search.budget.progress.nodes - nodes)
+
+    # 7. Store the bound, or look up the one that another thread has found meanwhile.
+    if not search.halted:
+        table_store(bucket, key, beta, fails_high, search.budget.progress.nodes - nodes)
+    if worker and worker_leave(worker, empties, not search.halted):
+        search.halted = False
+        return null_window_search(search, mine, taken, my_threats, their_threats, empties, beta)
     return fails_high

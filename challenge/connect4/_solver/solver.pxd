@@ -10,11 +10,13 @@
 from libc.stdint cimport uint64_t
 
 from challenge._core.cell cimport MAX_SIZE
-from challenge._core.search.budget cimport Budget, Progress
+from challenge._core.search.abdada cimport Worker
+from challenge._core.search.budget cimport Budget, Effort, Progress
 from challenge._core.search.move_list cimport Ranked, ranked, ranked_cell, ranked_pick
 from challenge._core.search.result cimport (
     SCALE_SCORE, VALUE_ONE, SearchResult, result_set_value, result_start,
 )
+from challenge._core.search.team cimport team_run
 from challenge.connect4._rules.bitboard cimport (
     Bits, Bits7x6, Bits64, Bits128, first_of, geometry_start, is_7x6, playable, position_bits,
     threats_of,
@@ -23,6 +25,7 @@ from challenge.connect4._rules.position cimport Position
 from challenge.connect4._solver.null_window cimport (
     NullWindow, move_score, non_losing_moves, null_window_search, null_window_start,
 )
+from challenge.connect4._solver.transposition cimport Table
 
 
 cdef enum:
@@ -37,6 +40,12 @@ cdef struct Solver:
     int count
     Ranked moves[MAX_SIZE]      # the non-losing ones. Of equally good moves, the first is chosen.
     int upper_bounds[MAX_SIZE]  # of each one's score
+
+
+# What all the threads of a solver are given.
+cdef struct Task:
+    const Position *position
+    const Table *table
 
 
 cdef inline int immediate_score(int empties, bint can_win) noexcept nogil:
@@ -156,6 +165,28 @@ cdef inline void solve_position(
     The game is not over. The caller has set the table, and has either ranked all the non-losing
     moves or set their count to 0.
     """
+    solver.search.worker = NULL
+    solve_any_size(solver, position, budget)
+
+
+cdef inline void solve_on_threads(
+    const Position *position, const Table *table, Budget *budget, Effort effort, int threads
+) noexcept nogil:
+    """As solve_position, with the moves in the solver's own order."""
+    cdef Task task = Task(position, table)
+    team_run(solve_task, &task, budget, effort, threads)
+
+
+cdef inline void solve_task(void *shared, Budget *budget, Worker *worker) noexcept nogil:
+    cdef const Task *task = <Task *>shared
+    cdef Solver solver
+    solver.search.table, solver.search.worker, solver.count = task.table[0], worker, 0
+    solve_any_size(&solver, task.position, budget)
+
+
+cdef inline void solve_any_size(
+    Solver *solver, const Position *position, Budget *budget
+) noexcept nogil:
     cdef Bits128 mine = position_bits(position, position.turn)
     cdef Bits128 taken = mine | position_bits(position, 1 - position.turn)
     geometry_start(&solver.search.geometry, position)

@@ -14,9 +14,14 @@
 # Transposition Tables", 1994): a bucket keeps the bound that took the most work, and the latest.
 # Positions near the end are many and are soon forgotten, so they have a small table of their
 # own, which stays in the processor's cache.
+#
+# Threads share the table without locks. A bound and its key are one word, which is read and
+# written whole. Of a two-word key they may mix two positions' words, but those match a third only
+# if its 64-bit product is the same as the first one's.
 
 from libc.stdint cimport uint8_t, uint64_t
 
+from challenge._core.atomic cimport atomic_load, atomic_store
 from challenge._core.bits cimport bits_last
 from challenge._core.random cimport scramble
 from challenge._core.storage.canary cimport CANARY_BYTES, canary_place
@@ -76,17 +81,21 @@ cdef inline Bucket table_bucket(const Table *table, Bits key, int empties) noexc
     return Bucket(tier.words + index, product << DATA_BITS)
 
 
-cdef inline bint slot_holds(Bucket bucket, int slot, Bits key) noexcept nogil:
+cdef inline bint slot_holds(Bucket bucket, int slot, uint64_t word, Bits key) noexcept nogil:
+    """`word` has been loaded from that slot."""
     if Bits is Bits128:
-        if bucket.slots[2 + slot] != <uint64_t>(key >> 64):
+        if atomic_load(bucket.slots + 2 + slot) != <uint64_t>(key >> 64):
             return False
-    return (bucket.slots[slot] ^ bucket.check) >> DATA_BITS == 0
+    return (word ^ bucket.check) >> DATA_BITS == 0
 
 
 cdef inline int table_probe(Bucket bucket, Bits key, int beta) noexcept nogil:
     """A Probe: what a null-window search at this beta is known to find."""
-    cdef uint64_t data = (bucket.slots[0] & -<uint64_t>slot_holds(bucket, 0, key)
-                          | bucket.slots[1] & -<uint64_t>slot_holds(bucket, 1, key))
+    cdef uint64_t first = atomic_load(bucket.slots), second = atomic_load(bucket.slots + 1)
+    # Two threads that store at once can leave a position in both slots.
+    cdef uint64_t in_first = -<uint64_t>slot_holds(bucket, 0, first, key)
+    cdef uint64_t in_second = -<uint64_t>slot_holds(bucket, 1, second, key)
+    cdef uint64_t data = first & in_first | second & in_second & ~in_first
     cdef int at_least = <int>(data & (UPPER - 1)) - SCORE_OFFSET >= beta
     return at_least - ((data & UPPER) != 0)
 
@@ -94,15 +103,15 @@ cdef inline int table_probe(Bucket bucket, Bits key, int beta) noexcept nogil:
 cdef inline void table_store(
     Bucket bucket, Bits key, int beta, bint fails_high, uint64_t nodes
 ) noexcept nogil:
-    """A position has at most one slot, which table_probe relies on."""
-    cdef uint64_t work = min(bits_last(nodes | 1), 31), first = bucket.slots[0]
-    cdef int slot = not slot_holds(bucket, 0, key)
+    cdef uint64_t work = min(bits_last(nodes | 1), 31), first = atomic_load(bucket.slots)
+    cdef int slot = not slot_holds(bucket, 0, first, key)
     if slot and work >= first >> 8 & 31:
-        bucket.slots[1], slot = first, 0
+        slot = 0
+        atomic_store(bucket.slots + 1, first)
         if Bits is Bits128:
-            bucket.slots[3] = bucket.slots[2]
-    bucket.slots[slot] = bucket.check | work << 8 | (
+            atomic_store(bucket.slots + 3, atomic_load(bucket.slots + 2))
+    atomic_store(bucket.slots + slot, bucket.check | work << 8 | (
         SCORE_OFFSET + beta if fails_high else UPPER + SCORE_OFFSET + beta - 1
-    )
+    ))
     if Bits is Bits128:
-        bucket.slots[2 + slot] = <uint64_t>(key >> 64)
+        atomic_store(bucket.slots + 2 + slot, <uint64_t>(key >> 64))

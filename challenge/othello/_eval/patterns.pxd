@@ -14,7 +14,9 @@
 from libc.stdint cimport int16_t, uint8_t, uint16_t, uint64_t
 from libc.string cimport memset
 
-from challenge._core.bits cimport bits_count, bits_first
+from challenge._core.bits cimport (
+    Quad, bits_count, bits_first, quad_add_shorts, quad_all, quad_load, quad_store,
+)
 from challenge.othello._rules.bitboard cimport bitboard_moves
 
 
@@ -22,6 +24,7 @@ cdef enum:
     DISC = 64               # the value of one disc
     PATTERNS = 46
     LANES = 48              # PATTERNS, padded to whole vectors
+    QUADS = 6               # in a Features
     TERMS = PATTERNS + 3    # and both sides' mobility, and the number of empty squares
     STAGES = 3
     LAST_STAGE_EMPTIES = 10
@@ -128,16 +131,35 @@ cdef inline Features features_of(
     return features
 
 
+cdef inline Quad features_quad(const Features *features, int index) noexcept nogil:
+    return quad_load(<const uint8_t *>features + index * sizeof(Quad))
+
+
+cdef inline void add_square(Quad *sums, const Features *digits, bint twice) noexcept nogil:
+    """In Quads, so that the sums stay in registers from one square to the next."""
+    cdef Quad more
+    cdef int index
+    for index in range(QUADS):
+        more = features_quad(digits, index)
+        sums[index] = quad_add_shorts(sums[index], quad_add_shorts(more, more) if twice else more)
+
+
 cdef inline void features_play(
     Features *after, const Features *before, const Patterns *patterns, uint64_t move, uint64_t flips
 ) noexcept nogil:
     """As the next player sees them. A pass has no move and no flips."""
-    cdef int lane
-    for lane in range(LANES):
-        after.halves[lane] = -before.halves[lane]
-        after.centre[lane] = -before.centre[lane]
-    features_add(after, patterns, move, -1)
-    features_add(after, patterns, flips, -2)
+    cdef Quad sums[QUADS]
+    cdef Quad ones = quad_all(0x0001000100010001ULL)
+    cdef int index
+    for index in range(QUADS):
+        sums[index] = features_quad(before, index)
+    if move:
+        add_square(sums, &patterns.of_square[bits_first(move)], False)
+    while flips:
+        add_square(sums, &patterns.of_square[bits_first(flips)], True)
+        flips &= flips - 1
+    for index in range(QUADS):   # negated
+        quad_store(<uint8_t *>after + index * sizeof(Quad), quad_add_shorts(~sums[index], ones))
 
 
 cdef inline void features_entries(

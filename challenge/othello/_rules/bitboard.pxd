@@ -116,7 +116,11 @@ cdef inline uint64_t corner_squares() noexcept nogil:
     return 0x8100000000000081ULL
 
 
-cdef inline uint64_t bitboard_dilate(uint64_t squares) noexcept nogil:
-    """These squares and their neighbours."""
-    squares |= squares << 1 & 0xFEFEFEFEFEFEFEFEULL | squares >> 1 & 0x7F7F7F7F7F7F7F7FULL
-    return squares | squares << 8 | squares >> 8
+cdef inline uint64_t edge_squares() noexcept nogil:
+    return 0xFF818181818181FFULL
+
+
+cdef inline uint64_t bitboard_neighbours(uint64_t squares) noexcept nogil:
+    cdef uint64_t beside = (squares << 1 & 0xFEFEFEFEFEFEFEFEULL
+                            | squares >> 1 & 0x7F7F7F7F7F7F7F7FULL)
+    return beside | (squares | beside) << 8 | (squares | beside) >> 8

@@ -1,14 +1,24 @@
-# Flips on 8 x 8 from a table of the rays that leave each square. Near the end of a game each
-# flip waits for the one before, and these few scalar steps finish sooner than vector fills.
+# Flips on 8 x 8 from a table of the rays that leave each square, which takes fewer steps than the
+# fills of bitboard.pxd. The last move of a game needs only their number, which is looked up line
+# by line, after one multiplication has gathered the line into a byte ("kindergarten" bitboards).
 
-from libc.stdint cimport uint64_t
+from libc.stdint cimport uint8_t, uint64_t
 
-from challenge._core.bits cimport bit, bits_last
+from challenge._core.bits cimport (
+    HAS_AVX2, Quad, bit, bits_first, bits_last, quad_all, quad_is_zero, quad_load, quad_of,
+    quad_union,
+)
 
 
+# By steps of 1, 7, 8 and 9, and without the square itself.
 cdef struct Rays:
-    uint64_t up[4]     # towards the higher bits, without the square itself
+    uint64_t up[4]     # towards the higher bits
     uint64_t down[4]
+
+
+cdef struct LastFlips:
+    uint8_t counts[8][256]      # by the move's place in a full line, and the mover's discs in it
+    uint64_t diagonals[64][2]
 
 
 cdef inline void rays_start(Rays *rays) noexcept nogil:
@@ -29,6 +39,8 @@ cdef inline uint64_t rays_flips(const Rays *rays, uint64_t mine, uint64_t theirs
     """Along each ray, the discs before the first square that is not theirs, if that one is mine."""
     cdef uint64_t flips = 0, stops, anchor
     cdef int line
+    if HAS_AVX2:
+        return quad_union(four_rays_flips(rays, quad_all(mine), quad_all(theirs)))
     for line in range(4):
         stops = rays.up[line] & ~theirs
         anchor = stops & -stops & mine
@@ -37,3 +49,41 @@ cdef inline uint64_t rays_flips(const Rays *rays, uint64_t mine, uint64_t theirs
         anchor = bit(bits_last(stops | 1)) & stops & mine
         flips |= -(anchor + anchor) & rays.down[line]
     return flips
+
+
+cdef inline Quad four_rays_flips(const Rays *rays, Quad mine, Quad theirs) noexcept nogil:
+    """AVX2 cannot find a lane's highest bit, so downwards each stop hides the squares behind it."""
+    cdef Quad up = quad_load(rays.up), down = quad_load(rays.down), step = quad_of(1, 7, 8, 9)
+    cdef Quad stops = up & ~theirs, anchor = stops & -stops & mine
+    cdef Quad hidden = (down & ~theirs) >> step
+    hidden |= hidden >> step
+    hidden |= hidden >> (step + step)
+    hidden |= hidden >> (step + step)
+    down &= ~hidden
+    return up & ~(-anchor | quad_is_zero(anchor)) | down & theirs & ~quad_is_zero(down & mine)
+
+
+cdef inline void last_flips_start(LastFlips *last, const Rays *rays) noexcept nogil:
+    cdef int place, square
+    cdef uint64_t above, below
+    for place in range(8):
+        for above in range(bit(7 - place)):
+            for below in range(bit(place + 1)):
+                last.counts[place][above << (place + 1) | below] = (
+                    (bits_first(above) if above else 0)
+                    + (max(place - 1 - bits_last(below), 0) if below else 0)
+                )
+    for square in range(64):
+        last.diagonals[square][0] = rays[square].up[1] | rays[square].down[1]
+        last.diagonals[square][1] = rays[square].up[3] | rays[square].down[3]
+
+
+cdef inline int last_flips_count(const LastFlips *last, uint64_t mine, int square) noexcept nogil:
+    """For the one empty square of a board, on which all that is not mine is theirs."""
+    cdef const uint8_t *by_col = last.counts[square & 7]
+    cdef uint64_t column = 0x0101010101010101ULL
+    cdef uint64_t in_column = (mine >> (square & 7) & column) * 0x0102040810204080ULL >> 56
+    return (by_col[<uint8_t>(mine >> (square & 56))]
+            + by_col[(mine & last.diagonals[square][0]) * column >> 56]
+            + by_col[(mine & last.diagonals[square][1]) * column >> 56]
+            + last.counts[square >> 3][in_column])

@@ -16,7 +16,7 @@ from challenge.othello._rules.bitboard cimport bitboard_moves, cell_of_square
 from challenge.othello._rules.position cimport (
     Position, position_empties, position_is_over, position_try,
 )
-from challenge.othello._search.endgame cimport bitboard_key, tt_for
+from challenge.othello._search.endgame cimport bitboard_key
 from challenge.othello._search.pvs cimport (
     Node, Search, node_empties, order_moves, search_move, whole_discs,
 )
@@ -42,9 +42,7 @@ cdef inline void root_start(
     cdef int hash_move, index, square
     root.node.mine, root.node.theirs, root.result = mine, theirs, result
     result_start(result, -1)
-    hash_move = tt_probe(
-        tt_for(&search.endgame, node_empties(&root.node)), bitboard_key(mine, theirs), 0, 0
-    ).move
+    hash_move = tt_probe(&search.table, bitboard_key(mine, theirs), 0, 0).move
     root.node.features = features_of(&search.patterns, mine, theirs)
     root.count = order_moves(
         search, &root.node, bitboard_moves(mine, theirs), 0, -INFINITE, root.moves
@@ -95,6 +93,7 @@ cdef inline void aspiration_search(Root *root, Search *search, int depth) noexce
     # Nearly all games end with a full board, and so with an even score.
     cdef int value = (whole_discs(root.value + DISC) & ~1) * DISC if to_the_end else root.value
     cdef int alpha = value - width, beta = value + width
+    cdef bint has_risen = False, has_fallen = False
     while True:
         alpha, beta = max(alpha, -66 * DISC), min(beta, 66 * DISC)
         value = root_search(root, search, depth, alpha, beta)
@@ -105,7 +104,9 @@ cdef inline void aspiration_search(Root *root, Search *search, int depth) noexce
                 progress.lower = value // DISC
             if value < beta:
                 progress.upper = value // DISC
-        if alpha < value < beta:
+        # A deeper search's bound in the table can contradict this one, however often it is tried.
+        has_risen, has_fallen = has_risen or value >= beta, has_fallen or value <= alpha
+        if alpha < value < beta or (has_risen and has_fallen):
             root.value = value
             return
         if value <= alpha:
@@ -145,7 +146,7 @@ cdef inline void root_report(Root *root, Search *search, const Position *start) 
     while not position_is_over(&position):
         value, empties, move = -value, position_empties(&position), PASS_CELL
         entry = tt_probe(
-            tt_for(&search.endgame, empties),
+            &search.table,
             bitboard_key(position.bitboards[position.turn], position.bitboards[1 - position.turn]),
             empties, NO_SELECTIVITY,
         )

@@ -6,6 +6,8 @@
 #   ETC             Plaat, Schaeffer, Pijls and de Bruin, "Exploiting Graph Properties of Game
 #                   Trees", 1996
 #
+# With several threads each runs this same search, and _core/search/abdada.pxd keeps them apart.
+#
 # Values are in 1/DISC of a disc, for the side to move, and fail soft: one at or below alpha is an
 # upper bound, one at or above beta a lower bound. A search to the end of the game with
 # NO_SELECTIVITY is exact.
@@ -13,29 +15,37 @@
 from libc.stdint cimport uint8_t, uint64_t
 
 from challenge._core.bits cimport bit, bits_count, bits_first
+from challenge._core.search.abdada cimport Worker, worker_enter, worker_leave, worker_pick
 from challenge._core.search.budget cimport Budget, budget_spend
 from challenge._core.search.move_list cimport Ranked, ranked, ranked_pick
 from challenge.othello._eval.patterns cimport (
     DISC, Features, Patterns, features_play, patterns_evaluate, patterns_start,
 )
-from challenge.othello._rules.bitboard cimport bitboard_flips, bitboard_moves, corner_squares
+from challenge.othello._rules.bitboard cimport bitboard_moves, corner_squares
 from challenge.othello._search.endgame cimport (
-    Endgame, bitboard_key, endgame_solve, endgame_start, final_score, stability_bound, tt_for,
-    weighted_mobility,
+    LEAST_ENDGAME_EMPTIES, Endgame, bitboard_key, endgame_solve, endgame_start, final_score,
+    flips_of, subtree_size,
 )
+from challenge.othello._search.endgame_cache cimport cache_over
+from challenge.othello._search.stability cimport stability_bound
 from challenge.othello._search.transposition_table cimport (
-    INFINITE, NO_SELECTIVITY, TranspositionTable, TTEntry, tt_prefetch, tt_probe, tt_store,
+    BUCKET_SLOTS, INFINITE, NO_MOVE, NO_SELECTIVITY, TranspositionTable, TTEntry, tt_prefetch,
+    tt_probe, tt_store,
 )
 
 
 cdef enum:
     # With this many empty squares or fewer, endgame_solve takes over from a search to the end.
-    EXACT_HANDOVER = 12
-    SELECTIVE_HANDOVER = 9
+    HANDOVER_EMPTIES = 12
+    CACHES_SHARE = 8      # the endgame's caches get one of this many buckets of the table
+    SHARED_EMPTIES = 13   # from here up several threads share a search to the end,
+    SHARED_DEPTH = 7      # and from here up any other
 
 
 cdef struct Search:
     Endgame endgame
+    TranspositionTable table
+    Worker *worker    # NULL for a search on one thread
     int selectivity   # from 0 to NO_SELECTIVITY
     Patterns patterns
 
@@ -49,9 +59,21 @@ cdef inline void search_start(
     Search *search, TranspositionTable table, Budget *budget, const void *weights,
     bint empties_to_winner,
 ) noexcept nogil:
-    endgame_start(&search.endgame, table, budget, empties_to_winner)
-    search.selectivity = 0
+    search.worker, search.selectivity = NULL, 0
+    search_divide(search, table, 0, 1)
+    endgame_start(&search.endgame, budget, empties_to_winner)
     patterns_start(&search.patterns, <const uint8_t *>weights)
+
+
+cdef inline void search_divide(
+    Search *search, TranspositionTable table, int thread, int threads
+) noexcept nogil:
+    """The table's start holds a cache for each thread, and all share the rest."""
+    cdef uint64_t lent = table.buckets // CACHES_SHARE
+    search.endgame.cache = cache_over(&table.slots.check, 2 * BUCKET_SLOTS * lent, thread, threads)
+    search.table = table
+    search.table.slots += BUCKET_SLOTS * lent
+    search.table.buckets -= lent
 
 
 cdef inline int pvs(
@@ -66,12 +88,9 @@ cdef inline int pvs(
     if depth >= empties:
         depth = empties
         if alpha + 1 == beta:
-            if 3 <= empties <= (EXACT_HANDOVER if search.selectivity == NO_SELECTIVITY
-                                else SELECTIVE_HANDOVER):
-                return DISC * endgame_solve(
-                    &search.endgame, node.mine, node.theirs, empties, whole_discs(alpha)
-                )
-            value = DISC * stability_bound(node.mine, node.theirs, whole_discs(alpha))
+            if LEAST_ENDGAME_EMPTIES <= empties <= HANDOVER_EMPTIES:
+                return hand_over(search, node, alpha)
+            value = DISC * stability_bound(node.mine, node.theirs, empties, whole_discs(alpha))
             if value <= alpha:
                 return value
     if budget_spend(search.endgame.budget, 1):
@@ -89,8 +108,7 @@ cdef inline int pvs(
 
     # 3. Probe the transposition table.
     cdef uint64_t key = bitboard_key(node.mine, node.theirs)
-    cdef TranspositionTable *table = tt_for(&search.endgame, empties)
-    cdef TTEntry entry = tt_probe(table, key, depth, search.selectivity)
+    cdef TTEntry entry = tt_probe(&search.table, key, depth, search.selectivity)
     if entry.lower >= beta or entry.lower == entry.upper:
         return entry.lower
     if entry.upper <= alpha:
@@ -98,7 +116,7 @@ cdef inline int pvs(
 
     if alpha + 1 == beta:
         # 4. Enhanced transposition cutoff (ETC).
-        if depth >= (14 if depth == empties else 7):
+        if depth >= (HANDOVER_EMPTIES + 1 if depth == empties else 7):
             value = enhanced_cutoff(search, node, moves, depth)
             if value >= beta:
                 return value
@@ -110,30 +128,59 @@ cdef inline int pvs(
             if value:
                 return beta if value > 0 else alpha
 
-    # 6. The hash move, whose cutoff saves ordering the rest.
+    # 6. The hash move, whose cutoff saves ordering the rest. Other threads may share a large node.
+    cdef Worker *worker = NULL
     cdef Ranked order[64]
     cdef int best = -INFINITE, best_square = entry.move, count, index, square
+    if search.worker and depth >= (SHARED_EMPTIES if depth == empties else SHARED_DEPTH):
+        worker = search.worker
+        worker_enter(worker, depth, key)
     if entry.move < 64 and moves & bit(entry.move):
         moves ^= bit(entry.move)
+        if worker:
+            order[0] = ranked(0, entry.move)
+            worker_pick(worker, depth, order, 0, 1, True)
         best = search_move(search, node, entry.move, depth, alpha, beta, True)
 
     # 7. The other moves, best first.
-    if best < beta:
+    if best < beta and not search.endgame.budget.stopped:
         count = order_moves(search, node, moves, depth, alpha, order)
         for index in range(count):
-            square = ranked_pick(order, index, count)
+            if worker:
+                square = worker_pick(worker, depth, order, index, count, best == -INFINITE)
+            else:
+                square = ranked_pick(order, index, count)
             value = search_move(
                 search, node, square, depth, max(alpha, best), beta, best == -INFINITE
             )
             if value > best:
                 best, best_square = value, square
-                if best >= beta:
-                    break
+            if best >= beta or search.endgame.budget.stopped:
+                break
 
-    # 8. Store the result.
+    # 8. Store the result, or look up the one that another thread has found meanwhile.
     if not search.endgame.budget.stopped:
-        tt_store(table, key, depth, search.selectivity, alpha, beta, best, best_square)
+        tt_store(&search.table, key, depth, search.selectivity, alpha, beta, best, best_square)
+    if worker and worker_leave(worker, depth, not search.endgame.budget.stopped):
+        return pvs(search, node, depth, alpha, beta)
     return best
+
+
+cdef inline int hand_over(Search *search, const Node *node, int alpha) noexcept nogil:
+    """The endgame solver's cache soon forgets, so its answer goes into the table too."""
+    cdef uint64_t key = bitboard_key(node.mine, node.theirs)
+    cdef int empties = node_empties(node), value
+    cdef TTEntry entry = tt_probe(&search.table, key, empties, NO_SELECTIVITY)
+    if entry.lower > alpha:
+        return entry.lower
+    if entry.upper <= alpha:
+        return entry.upper
+    value = DISC * endgame_solve(
+        &search.endgame, node.mine, node.theirs, empties, whole_discs(alpha)
+    )
+    if not search.endgame.budget.stopped:
+        tt_store(&search.table, key, empties, NO_SELECTIVITY, alpha, alpha + 1, value, NO_MOVE)
+    return value
 
 
 cdef inline int search_move(
@@ -154,7 +201,7 @@ cdef inline void node_play(
     Node *child, const Node *node, const Search *search, uint64_t move
 ) noexcept nogil:
     """A move of 0 is a pass."""
-    cdef uint64_t flips = bitboard_flips(node.mine, node.theirs, move)
+    cdef uint64_t flips = flips_of(&search.endgame, node.mine, node.theirs, move) if move else 0
     child.mine, child.theirs = node.theirs ^ flips, node.mine | flips | move
     features_play(&child.features, &node.features, &search.patterns, move, flips)
 
@@ -247,7 +294,9 @@ cdef inline int order_moves(
             priority = -pvs(search, &child, shallow, -INFINITE, cutoff)
         else:
             priority = -node_evaluate(search, &child)
-        priority -= mobility_weight * weighted_mobility(child.mine, child.theirs)
+        priority -= mobility_weight * subtree_size(
+            child.mine, child.theirs, bitboard_moves(child.mine, child.theirs)
+        )
         order[count] = ranked(priority, square)
         count += 1
     search.selectivity = selectivity
@@ -258,17 +307,16 @@ cdef inline int enhanced_cutoff(
     Search *search, const Node *node, uint64_t moves, int depth
 ) noexcept nogil:
     """The best lower bound that the table holds for any of these moves."""
-    cdef const TranspositionTable *table = tt_for(&search.endgame, node_empties(node) - 1)
     cdef uint64_t keys[64]
     cdef uint64_t move, flips
     cdef int best = -INFINITE, count = 0, index
     while moves:
         move = moves & -moves
         moves ^= move
-        flips = bitboard_flips(node.mine, node.theirs, move)
+        flips = flips_of(&search.endgame, node.mine, node.theirs, move)
         keys[count] = bitboard_key(node.theirs ^ flips, node.mine | flips | move)
-        tt_prefetch(table, keys[count])
+        tt_prefetch(&search.table, keys[count])
         count += 1
     for index in range(count):
-        best = max(best, -tt_probe(table, keys[index], depth - 1, search.selectivity).upper)
+        best = max(best, -tt_probe(&search.table, keys[index], depth - 1, search.selectivity).upper)
     return best

@@ -1,15 +1,17 @@
 # The transposition table: bounds and a best move for positions that were searched before.
 #
-# Every probe is a call of tt_probe. The searches make theirs in `pvs` (pvs.pxd), `large_pvs`
-# (large_search.pxd), `solve_fastest_first` (endgame.pxd) and `large_solve` (large_endgame.pxd).
+# Every probe is a call of tt_probe. The searches make theirs in `pvs` and `hand_over` (pvs.pxd),
+# `large_pvs` (large_search.pxd) and `large_solve` (large_endgame.pxd).
 #
 # A slot holds its entry, and the key XORed with a hash of that, so a damaged slot matches no
 # position (after Hyatt and Mann, "A Lockless Transposition-Table Implementation for Parallel
-# Search", 2002).
+# Search", 2002). Nor does one that two threads have each written half of, as long as each word is
+# read once: see slot_load.
 
 from libc.stdint cimport int16_t, uint8_t, uint16_t, uint64_t
 from libc.string cimport memcpy
 
+from challenge._core.atomic cimport atomic_load, atomic_store
 from challenge._core.bits cimport prefetch
 from challenge._core.storage.workspace cimport Workspace
 
@@ -56,15 +58,23 @@ cdef inline void tt_prefetch(const TranspositionTable *table, uint64_t key) noex
     prefetch(&tt_bucket(table, key)[BUCKET_SLOTS - 1].data)
 
 
-cdef inline uint64_t data_hash(const TTSlot *slot) noexcept nogil:
-    cdef uint64_t product = slot.data * 0x9E3779B97F4A7C15ULL
+cdef inline uint64_t data_hash(uint64_t data) noexcept nogil:
+    cdef uint64_t product = data * 0x9E3779B97F4A7C15ULL
     return product ^ product >> 29
 
 
-cdef inline TTEntry slot_entry(const TTSlot *slot) noexcept nogil:
-    cdef TTEntry entry
-    memcpy(&entry, &slot.data, 8)
-    return entry
+cdef inline bint slot_load(const TTSlot *slot, uint64_t key, TTEntry *entry) noexcept nogil:
+    """Copy its entry, and tell whether the copy is this position's."""
+    cdef uint64_t data = atomic_load(&slot.data)
+    memcpy(entry, &data, 8)
+    return atomic_load(&slot.check) ^ data_hash(data) == key
+
+
+cdef inline void slot_store(TTSlot *slot, uint64_t key, const TTEntry *entry) noexcept nogil:
+    cdef uint64_t data = 0
+    memcpy(&data, entry, 8)
+    atomic_store(&slot.data, data)
+    atomic_store(&slot.check, data_hash(data) ^ key)
 
 
 cdef inline TTEntry tt_miss() noexcept nogil:
@@ -79,8 +89,7 @@ cdef inline TTEntry tt_probe(
     cdef TTEntry entry
     cdef int index
     for index in range(BUCKET_SLOTS):
-        if bucket[index].check ^ data_hash(bucket + index) == key:
-            entry = slot_entry(bucket + index)
+        if slot_load(bucket + index, key, &entry):
             if entry.depth < depth or entry.stamp & 3 < selectivity:
                 entry.lower, entry.upper = -INFINITE, INFINITE
             return entry
@@ -103,8 +112,7 @@ cdef inline void tt_store(
     )
     cdef int least = INFINITE, priority, index
     for index in range(BUCKET_SLOTS):
-        old = slot_entry(bucket + index)
-        if bucket[index].check ^ data_hash(bucket + index) == key:
+        if slot_load(bucket + index, key, &old):
             if old.depth > depth and old.stamp & ~3 == table.age:
                 return
             if value <= alpha:
@@ -119,5 +127,4 @@ cdef inline void tt_store(
         )
         if priority < least:
             least, victim = priority, bucket + index
-    memcpy(&victim.data, &entry, 8)
-    victim.check = data_hash(victim) ^ key
+    slot_store(victim, key, &entry)
