@@ -58,7 +58,7 @@ class NboardPlayer(ForeignPlayer):
             return PASS  # NBoard does not ask either.
         # An engine does not play its own move until it is told to.
         for ply in range(self._moves_known, len(moves)):
-            name = "PA" if moves[ply] == PASS else format_move(moves[ply]).upper()  # type: ignore[arg-type]
+            name = "PA" if moves[ply] == PASS else format_move(moves[ply]).upper()
             time = f"//{self._own_seconds[ply]:.3f}" if ply in self._own_seconds else ""
             self._program.send(f"move {name}{time}")
         self._moves_known, started = len(moves), self.seconds()
