@@ -16,7 +16,7 @@ LAYERS = [
     {"_cli"},
     {"training"},
     {"arena"},
-    {"env", "_gtp", "_play"},
+    {"env", "_gtp", "_nboard", "_play"},
     {"_opponent", "records", "prototypes"},
     {"_games"},
     set(PROBLEMS),

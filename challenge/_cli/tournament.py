@@ -32,6 +32,7 @@ entries:
   FILE.c .cp .cpp .pyx      defines the C prototype
   c32:FILE.c                the same, built with 4-byte longs and pointers
   'gtp:COMMAND; SET-UP...'  a GTP engine; {seed} and {size} are filled in for each game
+  'nboard:COMMAND; ...'     the same for an Othello engine that speaks NBoard's protocol
   NAME=ENTRY                any of these, under a name
 
 To write an entry, start from a copy of one in

@@ -4,8 +4,9 @@ from challenge._core.board.scoring import timed_score as score
 from challenge._core.types import Side as _Side
 from challenge.connect4 import _module
 from challenge.connect4._api.board import Board
-from challenge.connect4._api.engine import best_move, solve
+from challenge.connect4._api.engine import best_move
 from challenge.connect4._api.notation import format_move, parse_move
+from challenge.connect4._api.solver import solve
 from challenge.connect4._api.win_checks import (
     WinCheck,
     check_bitboard,

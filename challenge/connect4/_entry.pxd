@@ -5,7 +5,7 @@
 from libc.stdint cimport uint8_t, uint64_t
 
 from challenge._core.cell cimport MAX_SIZE, PASS_CELL
-from challenge._core.search.budget cimport Progress, budget_limit
+from challenge._core.search.budget cimport Progress
 from challenge._core.search.result cimport (
     SCALE_SCORE, VALUE_ONE, SearchRequest, SearchResult, result_set_value, result_start,
 )
@@ -31,7 +31,9 @@ from challenge.connect4._search.baselines cimport greedy_move, random_move
 from challenge.connect4._search.resnet_search cimport resnet_search
 from challenge.connect4._search.search cimport search
 from challenge.connect4._search.time_management cimport plan_effort
-from challenge.connect4._solver.solver cimport Solver, immediate_score, report_score, solve_position
+from challenge.connect4._solver.solver cimport (
+    Solver, immediate_score, report_score, solve_on_threads,
+)
 from challenge.connect4._solver.transposition cimport Table, table_start
 
 
@@ -147,22 +149,20 @@ cdef inline void choose_move(
 
 
 cdef inline void solve(
-    const Position *position, const SearchRequest *request, SearchResult *result
+    const Position *position, const SearchRequest *request, int threads, SearchResult *result
 ) noexcept nogil:
     """The exact score, of any board that fits a bitboard."""
     cdef const Progress *found = &request.budget.progress
-    cdef Solver solver
+    cdef Table table
     cdef int score
     result_start(result, -1)
     if position_is_over(position):
         score = 0 if position.winner == NOBODY else position.empties // 2 + 1
         report_score(result, -1, score if position.winner == position.turn else -score)
     elif fits_bitboard(position):
-        budget_limit(request.budget, request.effort, 4096)
         workspace_adopt(request.storage, request.storage_size, storage_tag(position))
-        open_storage(request, position, &solver.search.table)
-        solver.count = 0
-        solve_position(&solver, position, request.budget)
+        open_storage(request, position, &table)
+        solve_on_threads(position, &table, request.budget, request.effort, threads)
         result_start(result, found.move)
         result_set_value(result, found.lower * VALUE_ONE, SCALE_SCORE, found.lower == found.upper)
 

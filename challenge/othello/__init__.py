@@ -4,8 +4,9 @@ from challenge._core.board.notation import format_move, parse_move
 from challenge._core.types import Side as _Side
 from challenge.othello import _module
 from challenge.othello._api.board import Board
-from challenge.othello._api.engine import best_move, solve
+from challenge.othello._api.engine import best_move
 from challenge.othello._api.game import score
+from challenge.othello._api.solver import solve
 
 BLACK = _Side.FIRST
 WHITE = _Side.SECOND

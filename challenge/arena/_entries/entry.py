@@ -13,6 +13,7 @@ import shlex
 import shutil
 from dataclasses import dataclass, field
 from pathlib import Path
+from typing import ClassVar
 
 from challenge.arena._entries.sources import Sources
 from challenge.arena._errors import EntryError
@@ -56,6 +57,7 @@ class FileEntry:
 
 @dataclass(frozen=True)
 class GtpEntry:
+    protocol: ClassVar[str] = "gtp"
     command: tuple[str, ...]
     setup: tuple[str, ...]
 
@@ -67,9 +69,9 @@ class GtpEntry:
         try:
             command = shlex.split(match[0])
         except ValueError as error:
-            raise EntryError(f"gtp:{text}: {str(error).lower()}") from None
+            raise EntryError(f"{cls.protocol}:{text}: {str(error).lower()}") from None
         if not command:
-            raise EntryError("gtp: needs the command that starts the engine")
+            raise EntryError(f"{cls.protocol}: needs the command that starts the engine")
         setup = (line.strip() for line in re.split(r"[;\n]", text[match.end() :]))
         return cls(tuple(command), tuple(filter(None, setup)))
 
@@ -85,7 +87,9 @@ class GtpEntry:
         folders = os.pathsep.join([*os.get_exec_path(), *_GAME_FOLDERS])
         program = shutil.which(os.path.expanduser(self.command[0]), path=folders)  # noqa: PTH111
         if program is None:
-            raise EntryError(f"gtp: {self.command[0]} is not found, or is not a program")
+            raise EntryError(
+                f"{self.protocol}: {self.command[0]} is not found, or is not a program"
+            )
         return program
 
 

@@ -21,6 +21,7 @@ from challenge.arena._entries.entry import (
     FileEntry,
     GtpEntry,
 )
+from challenge.arena._entries.nboard import NboardEntry
 from challenge.arena._entries.sources import Sources
 from challenge.arena._errors import EntryError
 
@@ -92,8 +93,10 @@ def _parse(game: Game, spec: str) -> _Parsed:
     kind, colon, rest = spec.partition(":")
     if kind in game.entries:
         return _Parsed(spec, _parse_builtin(kind, rest), (spec,))
-    if colon and kind == "gtp":
-        engine = GtpEntry.parse(rest)
+    if colon and kind == "nboard" and game.name != "othello":
+        raise EntryError("nboard: entries play only Othello")
+    if colon and kind in ("gtp", "nboard"):
+        engine = (GtpEntry if kind == "gtp" else NboardEntry).parse(rest)
         program = Path(engine.command[0]).name
         return _Parsed(spec, engine, (program, " ".join([program, *engine.command[1:]])))
     if colon and kind == "c32":
@@ -102,7 +105,7 @@ def _parse(game: Game, spec: str) -> _Parsed:
         return _parse_file(spec, spec)
     raise EntryError(
         f"{spec!r:.200} is not an entry: give {', '.join(game.entries)}, "
-        "a .py, .pyx, .c or .cpp file, c32:FILE or gtp:COMMAND"
+        "a .py, .pyx, .c or .cpp file, c32:FILE, gtp:COMMAND or nboard:COMMAND"
     )
 
 

@@ -13,10 +13,12 @@ from challenge._games import GAMES
 from challenge.arena._entries.build_c import build_observer
 from challenge.arena._entries.dependencies import Trace, Uses
 from challenge.arena._entries.entry import BuiltinEntry, Entry, FileEntry
+from challenge.arena._entries.nboard import NboardEntry
 from challenge.arena._errors import EntryError, Forfeit, out_of_time
 from challenge.arena._referee.players.builtin import BuiltinPlayer
 from challenge.arena._referee.players.gtp import GoGtpPlayer, GtpPlayer
 from challenge.arena._referee.players.hosted import HostedPlayer
+from challenge.arena._referee.players.nboard import NboardPlayer
 from challenge.arena._referee.players.player import Player, PlayerConfig
 from challenge.arena._referee.processes.context import RunContext
 from challenge.arena._results.contest import Pairing
@@ -49,6 +51,8 @@ class GameTask:
             return BuiltinPlayer(entry, config)
         if isinstance(entry, FileEntry):
             return HostedPlayer(entry, config)
+        if isinstance(entry, NboardEntry):
+            return NboardPlayer(entry, config)
         return GoGtpPlayer(entry, config, territory) if territory else GtpPlayer(entry, config)
 
 

@@ -113,7 +113,7 @@ def make_plan(
         if (contest.opening_plies or contest.openings) and isinstance(entry, FileEntry):
             raise ValueError(
                 f"{entrant.name} cannot start from an opening, as the prototype has no way to "
-                "tell an entry of moves made for it: only built-in and gtp: entries can"
+                "tell an entry of moves made for it: only built-in, gtp: and nboard: entries can"
             )
     return Plan(contest, {entrant.name: entry for entrant, entry in field.items()})
 

@@ -5,8 +5,9 @@ from challenge._core.board.scoring import timed_scores
 from challenge._core.board.symmetry import IDENTITY, MIRROR
 from challenge.connect4 import _module
 from challenge.connect4._api.board import Board
-from challenge.connect4._api.engine import best_move, solve
+from challenge.connect4._api.engine import best_move
 from challenge.connect4._api.notation import format_move, parse_move
+from challenge.connect4._api.solver import solve
 
 GAME = Game(
     name="connect4",

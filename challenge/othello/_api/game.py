@@ -5,7 +5,8 @@ from challenge._core.board.symmetry import DIHEDRAL
 from challenge._core.types import Side
 from challenge.othello import _module
 from challenge.othello._api.board import Board
-from challenge.othello._api.engine import best_move, solve
+from challenge.othello._api.engine import best_move
+from challenge.othello._api.solver import solve
 
 _SECONDS_PER_DISC = 30
 
