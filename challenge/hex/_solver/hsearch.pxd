@@ -8,332 +8,273 @@
 #         at a group, and a semi if they meet at an empty cell
 #   OR    semis between the same ends make a full one, if no cell is in all their carriers
 #
-# Bridges, edge templates, and ladders with their escapes all follow from these. To keep the work
-# down, one end of each connection is a group. Between empty cells only links and bridges count.
+# Bridges, edge templates, and ladders with their escapes all follow from these. The ends are groups
+# and empty cells. Connections between two empty cells are the most numerous, so only small ones
+# are made, and on a wide board only bridges.
 
-from libc.stdint cimport uint8_t, uint16_t
+from libc.stdint cimport uint8_t, uint16_t, uint32_t
 from libc.string cimport memset
 
+from challenge._core.bits cimport bits_first
 from challenge._core.search.budget cimport Budget, budget_spend
 from challenge.hex._solver.cells cimport (
-    REGION_CELLS, Cells, cells_any, cells_count, cells_first, cells_have, cells_meet, cells_take,
-    cells_within, no_cells, one_cell,
+    REGION_CELLS, Cells, cells_any, cells_count, cells_meet, cells_take, cells_within, no_cells,
+    one_cell,
+)
+from challenge.hex._solver.connections cimport (
+    CELL_PAIR_WIDTH, Carriers, Connections, or_rule, store_full, store_semi,
 )
 from challenge.hex._solver.inferior cimport Graph
+from challenge.hex._solver.region cimport MAX_GROUPS
+from challenge.hex._solver.threats cimport Threats, threats_add, threats_add_semi
 
 
 cdef enum:
-    MAX_SOURCES = 24                    # the groups from which connections start
-    ENDS = REGION_CELLS + MAX_SOURCES   # where they end: cells, then groups
-    EDGE_GROUPS = 2                     # the first two; no connection is led through them
-    MAX_FULLS = 6                       # between two ends
-    MAX_SEMIS = 11
-    MAX_LISTS = 1280                    # the pairs of ends that have a connection
-    MAX_BRIDGES = 12                    # from one empty cell
-    STEPS_PER_NODE = 3000               # `steps` estimates the work, to charge it to the budget
+    GROUP_ENDS = 24
+    NEAR_EDGE = REGION_CELLS           # the ends are the cells, the two edges and the other groups
+    FAR_EDGE = NEAR_EDGE + 1
+    ENDS = REGION_CELLS + GROUP_ENDS   # also stands for no end
+    MAX_LISTS = 1360                   # the pairs of ends that have a connection
+    MAX_CELL_PAIRS = 1000              # of those, between two empty cells
+    CONTACT = 1                        # the list that all ends share that touch: one empty carrier
+    WIDE_BOARD = 64                    # with more empty cells than this
+    CELL_PAIR_HALF = 4                 # the widest first half of a semi between two empty cells
+    STEPS_PER_NODE = 600               # `steps` estimates the work, to charge it to the budget
 
 
-# The connections between one group and one other end.
-cdef struct Connections:
-    uint8_t source, end
-    uint8_t fulls, semis
-    uint8_t processed   # this many of the fulls have been through the AND rule
-    uint8_t is_queued
-    uint8_t has_new_semi
-    Cells *full
-    Cells *semi
-
-
-# Only these lie in the storage, which another thread could write to. They are never indices.
-cdef struct Carriers:
-    Cells full[MAX_FULLS]
-    Cells semi[MAX_SEMIS]
-
-
-cdef struct Bridges:
-    int count
-    uint8_t ends[MAX_BRIDGES]
-    Cells carriers[MAX_BRIDGES]
-
-
-# What is known of the connection between the side's two edges.
-cdef struct EdgeToEdge:
-    bint is_full
-    int key           # of a semi, or -1 if there is none
-    Cells must_play   # the opponent's: the cells that are in the carrier of every semi
-    Cells carrier     # of the full connection, or of enough semis to leave only `must_play`
+cdef struct End:
+    Cells cells       # to which it has a processed full connection,
+    uint32_t groups   # and the groups, a bit each
+    Cells touching    # of those cells, the ones that need no carrier
+    Cells wanted      # the cells to which it still needs a connection
 
 
 cdef struct HSearch:
-    const Graph *graph
-    Carriers *carriers                  # of each list
+    Carriers *carriers           # of each list
+    Threats *threats             # where the connections from edge to edge go
     Cells free
-    EdgeToEdge edges
-    int sources, used, steps
+    int groups, used, cell_pairs, steps
+    int half_width, pair_width   # of a full that is led on from a cell, through a cell or a group
     unsigned int head, tail
-    uint16_t queue[MAX_LISTS]           # the lists that have something new
-    uint16_t index[MAX_SOURCES][ENDS]   # into `lists`; 0 for none
-    Cells reach[MAX_SOURCES]            # the cells to which each group has a full connection
-    Bridges bridges[REGION_CELLS]
+    uint8_t end_of[MAX_GROUPS]   # for each of the graph's groups
+    uint16_t queue[MAX_LISTS]    # the lists that have something new
+    uint16_t index[ENDS][ENDS]   # into `lists`; 0 for none
+    End ends[ENDS]
     Connections lists[MAX_LISTS]
 
 
-cdef inline Connections *connections_between(HSearch *search, int source, int end) noexcept nogil:
-    """NULL when there is no room for another."""
-    cdef Connections *vcs
-    if search.index[source][end]:
-        return &search.lists[search.index[source][end]]
-    if search.used == MAX_LISTS:
-        return NULL
-    vcs = &search.lists[search.used]
-    memset(vcs, 0, 8)   # the counts and flags
-    vcs.source, vcs.end = source, end
-    vcs.full, vcs.semi = search.carriers[search.used].full, search.carriers[search.used].semi
-    search.index[source][end] = search.used
-    if end >= REGION_CELLS:
-        search.index[end - REGION_CELLS][REGION_CELLS + source] = search.used
+cdef inline bint is_edge(int end) noexcept nogil:
+    return end >> 1 == NEAR_EDGE >> 1
+
+
+cdef inline uint32_t group_bit(int end) noexcept nogil:
+    return <uint32_t>1 << end - REGION_CELLS
+
+
+cdef inline int list_for(HSearch *search, int near, int far, Cells carrier) noexcept nogil:
+    """The list to which this carrier could add something, or 0."""
+    cdef int index = search.index[near][far]
+    cdef bint is_cell_pair = max(near, far) < REGION_CELLS
+    if index:
+        return 0 if cells_within(search.carriers[index].in_fulls, carrier) else index
+    if search.used == MAX_LISTS or (is_cell_pair and search.cell_pairs == MAX_CELL_PAIRS):
+        return 0
+    index = search.index[near][far] = search.index[far][near] = search.used
     search.used += 1
-    return vcs
+    search.cell_pairs += is_cell_pair
+    search.lists[index] = Connections(min(near, far), max(near, far), 0, 0, 0, False, False, 0)
+    search.carriers[index].in_fulls = ~no_cells()
+    return index
 
 
-cdef inline void enqueue(HSearch *search, Connections *vcs) noexcept nogil:
-    if not vcs.is_queued:
-        vcs.is_queued = True
-        search.queue[search.tail % MAX_LISTS] = vcs - search.lists
+cdef inline void enqueue(HSearch *search, int index) noexcept nogil:
+    if not search.lists[index].is_queued:
+        search.lists[index].is_queued = True
+        search.queue[search.tail % MAX_LISTS] = index
         search.tail += 1
 
 
-cdef inline bint has_subset(const Cells *carriers, int count, Cells carrier) noexcept nogil:
+cdef inline int dequeue(HSearch *search) noexcept nogil:
+    search.head += 1
+    return search.queue[(search.head - 1) % MAX_LISTS]
+
+
+cdef inline void add_full(HSearch *search, int near, int far, Cells carrier) noexcept nogil:
     cdef int index
-    for index in range(count):
-        if cells_within(carriers[index], carrier):
-            return True
-    return False
-
-
-cdef inline int drop_supersets(Cells *carriers, int count, Cells carrier) noexcept nogil:
-    """Remove the carriers that hold this one, and return how many are left."""
-    cdef int kept = 0, index
-    for index in range(count):
-        carriers[kept] = carriers[index]
-        kept += not cells_within(carrier, carriers[index])
-    return kept
-
-
-cdef inline bint joins_edges(int source, int end) noexcept nogil:
-    return source < 2 and end == REGION_CELLS + 1 - source
-
-
-cdef inline void add_full(HSearch *search, int source, int end, Cells carrier) noexcept nogil:
-    cdef Connections *vcs
-    cdef int index, processed = 0
-    if joins_edges(source, end):
-        if not search.edges.is_full or cells_count(carrier) < cells_count(search.edges.carrier):
-            search.edges.is_full, search.edges.carrier = True, carrier
+    if is_edge(near) and is_edge(far):
+        threats_add(search.threats, carrier & search.free, no_cells())
         return
-    vcs = connections_between(search, source, end)
-    search.steps += 2
-    if vcs == NULL or has_subset(vcs.full, vcs.fulls, carrier):
-        return
-    for index in range(vcs.processed):
-        processed += not cells_within(carrier, vcs.full[index])
-    vcs.processed, vcs.fulls = processed, drop_supersets(vcs.full, vcs.fulls, carrier)
-    vcs.semis = drop_supersets(vcs.semi, vcs.semis, carrier)
-    if vcs.fulls < MAX_FULLS:
-        vcs.full[vcs.fulls] = carrier
-        vcs.fulls += 1
-        if end < REGION_CELLS:
-            search.reach[source] |= one_cell(end)
-        enqueue(search, vcs)
+    index = list_for(search, near, far, carrier)
+    if index > CONTACT and store_full(search.lists + index, search.carriers + index, carrier):
+        enqueue(search, index)
 
 
-cdef inline void add_edge_semi(EdgeToEdge *edges, Cells carrier, int key) noexcept nogil:
-    if edges.is_full or (edges.key >= 0 and cells_within(edges.must_play, carrier)):
-        return
-    if edges.key < 0 or cells_within(carrier, edges.must_play):
-        edges.key, edges.carrier = key, carrier
-    edges.must_play &= carrier
-    edges.carrier |= carrier
-    edges.is_full = not cells_any(edges.must_play)
-
-
-cdef inline void add_semi(HSearch *search, int source, int end, Cells carrier) noexcept nogil:
-    """With no room, the widest gives way to a carrier that is narrower or helps the OR rule."""
-    cdef Connections *vcs = connections_between(search, source, end)
-    cdef Cells common = ~no_cells()
-    cdef int index, widest = 0
-    search.steps += 3
-    if (vcs == NULL or has_subset(vcs.full, vcs.fulls, carrier)
-            or has_subset(vcs.semi, vcs.semis, carrier)):
-        return
-    search.steps += 6
-    vcs.semis = drop_supersets(vcs.semi, vcs.semis, carrier)
-    if vcs.semis < MAX_SEMIS:
-        vcs.semi[vcs.semis] = carrier
-        vcs.semis += 1
-    else:
-        for index in range(vcs.semis):
-            common &= vcs.semi[index]
-            widest = max(widest, cells_count(vcs.semi[index]) << 8 | index)
-        if cells_count(carrier) >= widest >> 8 and cells_within(common, carrier):
-            return
-        vcs.semi[widest & 255] = carrier
-    vcs.has_new_semi = True
-    enqueue(search, vcs)
-
-
-cdef inline void or_rule(HSearch *search, Connections *vcs) noexcept nogil:
-    """Greedily: from each semi in turn, add the one that shrinks the intersection most cheaply."""
-    cdef Cells semis[MAX_SEMIS]
-    cdef Cells common = ~no_cells(), carrier
-    cdef int count = vcs.semis, first, index, best, cost
-    for index in range(count):
-        semis[index] = vcs.semi[index]
-        common &= semis[index]
-    if cells_any(common):
-        return
-    for first in range(count):
-        common = carrier = semis[first]
-        while cells_any(common):
-            best = 1 << 30
-            for index in range(count):
-                if not cells_within(common, semis[index]):
-                    cost = 2 * cells_count(common & semis[index])
-                    cost += cells_count(semis[index] & ~carrier)
-                    best = min(best, cost << 8 | index)
-            common &= semis[best & 255]
-            carrier |= semis[best & 255]
-            search.steps += count
-        add_full(search, vcs.source, vcs.end, carrier)
-
-
-cdef inline void and_rule_at_cell(
-    HSearch *search, int source, int cell, Cells carrier
+cdef inline void add_semi(
+    HSearch *search, int near, int far, Cells carrier, int key
 ) noexcept nogil:
-    cdef const Bridges *bridges = &search.bridges[cell]
-    cdef const Connections *other
-    cdef Cells wider = carrier | one_cell(cell)
-    cdef Cells open_ends = ~(carrier | search.graph.groups.around[source])
-    cdef Cells ends = search.graph.links[cell] & open_ends
-    cdef int group, index
-    while cells_any(ends):
-        add_semi(search, source, cells_take(&ends), wider)
-    for index in range(bridges.count):
-        if (not cells_meet(carrier, bridges.carriers[index])
-                and cells_have(open_ends, bridges.ends[index])):
-            add_semi(search, source, bridges.ends[index], wider | bridges.carriers[index])
-    for group in range(search.sources):
-        if group == source or not search.index[group][cell]:
+    cdef int index
+    if is_edge(near) and is_edge(far):
+        if not cells_within(search.threats.must_play, carrier):
+            threats_add_semi(search.threats, carrier & search.free, key)
+        return
+    index = list_for(search, near, far, carrier)
+    if index > CONTACT and store_semi(search.lists + index, search.carriers + index, carrier):
+        enqueue(search, index)
+
+
+cdef inline void and_with_list(
+    HSearch *search, int near, int middle, int far, Cells carrier, Cells barred
+) noexcept nogil:
+    cdef int index = search.index[middle][far], full
+    cdef const Cells *others = &search.carriers[index].full[0]
+    for full in range(search.lists[index].processed):
+        if cells_meet(barred, others[full]):
             continue
-        other = &search.lists[search.index[group][cell]]
-        for index in range(other.processed):
-            if cells_meet(carrier, other.full[index]):
-                continue
-            if joins_edges(source, REGION_CELLS + group):
-                add_edge_semi(&search.edges, wider | other.full[index], cell)
-            else:
-                add_semi(search, source, REGION_CELLS + group, wider | other.full[index])
-    if source >= EDGE_GROUPS:   # the connection's other end is a group to lead through
-        for group in range(search.sources):
-            if search.index[source][REGION_CELLS + group]:
-                other = &search.lists[search.index[source][REGION_CELLS + group]]
-                for index in range(other.processed):
-                    if not cells_meet(wider, other.full[index]):
-                        add_full(search, group, cell, carrier | other.full[index])
-    search.steps += 20
+        if middle >= REGION_CELLS:
+            add_full(search, near, far, carrier | others[full])
+        else:
+            add_semi(search, near, far, carrier | others[full], middle)
 
 
-cdef inline void and_rule_at_group(
-    HSearch *search, int source, int middle, Cells carrier
+cdef inline void and_rule(
+    HSearch *search, int near, int middle, Cells carrier, Cells cells, uint32_t groups
 ) noexcept nogil:
-    cdef Cells ends = search.reach[middle] & ~(carrier | search.graph.groups.around[source])
-    cdef const Connections *other
-    cdef int end, index
-    if middle < EDGE_GROUPS:
-        return
-    while cells_any(ends):
-        end = cells_take(&ends)
-        other = &search.lists[search.index[middle][end]]
-        search.steps += 2
-        for index in range(other.processed):
-            if not cells_meet(carrier, other.full[index]):
-                add_full(search, source, end, carrier | other.full[index])
-    for end in range(REGION_CELLS, REGION_CELLS + search.sources):
-        if end != REGION_CELLS + source and search.index[middle][end]:
-            other = &search.lists[search.index[middle][end]]
-            for index in range(other.processed):
-                if not cells_meet(carrier, other.full[index]):
-                    add_full(search, source, end, carrier | other.full[index])
+    """Lead a full connection on from its end `middle`, to any of these cells and groups."""
+    cdef const End *end = search.ends + middle
+    cdef Cells barred = carrier, touching
+    cdef int width = search.half_width if middle < REGION_CELLS else search.pair_width
+    cells &= end.cells & search.ends[near].wanted & ~carrier
+    groups &= end.groups
+    if near >= REGION_CELLS:
+        groups &= ~group_bit(near)
+    else:
+        barred |= one_cell(near)
+        if cells_count(carrier) > width:
+            cells = no_cells()
+    search.steps += 2 + cells_count(cells)
+    if middle < REGION_CELLS:
+        carrier |= one_cell(middle)
+        touching = cells & end.touching
+        cells &= ~touching
+        while cells_any(touching):
+            add_semi(search, near, cells_take(&touching), carrier, middle)
+    while cells_any(cells):
+        and_with_list(search, near, middle, cells_take(&cells), carrier, barred)
+    while groups:
+        and_with_list(search, near, middle, REGION_CELLS + bits_first(groups), carrier, barred)
+        groups &= groups - 1
 
 
-cdef inline void find_bridges(HSearch *search, const Cells *near) noexcept nogil:
-    """Cells that are not linked, but have two links in common, one of them by contact."""
-    cdef const Cells *links = &search.graph.links[0]
-    cdef Cells rest = search.free, once, twice, between
-    cdef Bridges *bridges
-    cdef int cell, end
+cdef inline void lead_on(HSearch *search, int near, int middle, Cells carrier) noexcept nogil:
+    """No connection is led through an edge: one to that edge serves as well."""
+    if middle < REGION_CELLS:
+        search.ends[near].cells |= one_cell(middle)
+    else:
+        search.ends[near].groups |= group_bit(middle)
+    if not is_edge(middle):
+        and_rule(search, near, middle, carrier, search.free, ~(<uint32_t>0))
+
+
+cdef inline void process_list(HSearch *search, int index) noexcept nogil:
+    """Put what is new in it through both rules."""
+    cdef Connections *vcs = search.lists + index
+    cdef Cells carrier
+    if vcs.has_new_semi:
+        vcs.has_new_semi = False
+        or_rule(vcs, search.carriers + index)
+        search.steps += vcs.semis
+    vcs.is_queued = False
+    while vcs.processed < vcs.fulls:
+        carrier = search.carriers[index].full[vcs.processed]
+        vcs.processed += 1
+        lead_on(search, vcs.near, vcs.far, carrier)
+        lead_on(search, vcs.far, vcs.near, carrier)
+
+
+cdef inline void add_end(HSearch *search, int end, Cells touching, Cells linked) noexcept nogil:
+    memset(search.index[end], 0, sizeof(search.index[0]))
+    search.ends[end] = End(touching, 0, touching, search.free & ~linked)
+
+
+cdef inline void add_contacts(
+    HSearch *search, const Graph *graph, const Cells *near
+) noexcept nogil:
+    """The base case. Cells touch each other also if they touch one group that is not an edge."""
+    cdef Cells rest = search.free, around, others
+    cdef int cell, group, end
+    search.lists[CONTACT] = Connections(0, 0, 1, 0, 1, False, False, 0)
+    search.carriers[CONTACT].full[0] = search.carriers[CONTACT].in_fulls = no_cells()
     while cells_any(rest):
         cell = cells_take(&rest)
-        once = twice = no_cells()
-        between = near[cell] & search.free
+        add_end(search, cell, near[cell] & search.free, graph.links[cell] | one_cell(cell))
+    for group in range(graph.groups.count):
+        end, rest = REGION_CELLS + search.groups, graph.groups.around[group]
+        if end == ENDS or (group >= 2 and cells_count(rest) < 2):
+            search.end_of[group] = ENDS
+            continue
+        search.end_of[group], around = end, rest
+        search.groups += 1
+        add_end(search, end, around, around)
+        while cells_any(rest):
+            cell = cells_take(&rest)
+            search.index[end][cell] = search.index[cell][end] = CONTACT
+            search.ends[cell].groups |= group_bit(end)
+            if not is_edge(end):
+                search.ends[cell].touching |= around & ~one_cell(cell)
+    rest = search.free
+    while cells_any(rest):
+        cell = cells_take(&rest)
+        search.ends[cell].cells = others = search.ends[cell].touching
+        while cells_any(others):
+            search.index[cell][cells_take(&others)] = CONTACT
+
+
+cdef inline void want_only_bridges(HSearch *search, const Cells *near) noexcept nogil:
+    cdef Cells rest = search.free, between, once, twice, beyond
+    cdef int cell
+    while cells_any(rest):
+        cell = cells_take(&rest)
+        between, once, twice = near[cell] & search.free, no_cells(), no_cells()
         while cells_any(between):
-            end = cells_take(&between)
-            twice |= once & links[end]
-            once |= links[end]
-        twice &= search.free & ~(links[cell] | one_cell(cell))
-        bridges = &search.bridges[cell]
-        bridges.count = 0
-        while cells_any(twice) and bridges.count < MAX_BRIDGES:
-            end = cells_take(&twice)
-            between = near[cell] & links[end]
-            once = one_cell(cells_take(&between))
-            bridges.ends[bridges.count] = end
-            bridges.carriers[bridges.count] = once | one_cell(cells_first(between))
-            bridges.count += 1
+            beyond = search.ends[cells_take(&between)].touching
+            twice |= once & beyond
+            once |= beyond
+        search.ends[cell].wanted &= twice
 
 
-cdef inline EdgeToEdge hsearch_run(
-    HSearch *search, const Graph *graph, const Cells *near, Cells free, bint semi_is_enough,
-    Budget *budget,
+cdef inline void hsearch_start(
+    HSearch *search, const Graph *graph, const Cells *near, Cells free, Threats *threats
 ) noexcept nogil:
-    """Sound, but not complete: it does not find every connection."""
-    cdef Connections *vcs
-    cdef Cells carrier
-    cdef int source
-    search.graph, search.free = graph, free
-    search.edges = EdgeToEdge(False, -1, free, no_cells())
-    search.sources, search.used = min(graph.groups.count, <int>MAX_SOURCES), 1
-    search.steps = search.head = search.tail = 0
-    memset(search.index, 0, search.sources * sizeof(search.index[0]))
+    """The contacts, and the semis in which one empty cell touches both ends."""
+    cdef Cells rest = free, others
+    cdef uint32_t groups
+    cdef int cell, end
+    search.free, search.threats, search.used = free, threats, CONTACT + 1
+    search.groups = search.cell_pairs = search.steps = search.head = search.tail = 0
+    search.half_width, search.pair_width = CELL_PAIR_HALF, CELL_PAIR_WIDTH
+    add_contacts(search, graph, near)
+    if cells_count(free) > WIDE_BOARD:
+        search.half_width = search.pair_width = 0
+        want_only_bridges(search, near)
+    while cells_any(rest):
+        cell = cells_take(&rest)
+        others, groups = search.ends[cell].touching, search.ends[cell].groups
+        while cells_any(others):
+            end = cells_take(&others)
+            and_rule(search, end, cell, no_cells(), others, search.ends[cell].groups)
+        while groups:
+            end = REGION_CELLS + bits_first(groups)
+            and_rule(search, end, cell, no_cells(), no_cells(), groups)
+            groups &= groups - 1
 
-    # 1. The base cases: bridges, and each group's contact with the cells around it.
-    find_bridges(search, near)
-    for source in range(search.sources):
-        search.reach[source], carrier = no_cells(), graph.groups.around[source]
-        while cells_any(carrier):
-            add_full(search, source, cells_take(&carrier), no_cells())
 
-    # 2. The closure under the OR and AND rules, until the edges are connected.
-    while search.head != search.tail and not search.edges.is_full:
-        if semi_is_enough and search.edges.key >= 0:
-            break
-        vcs = &search.lists[search.queue[search.head % MAX_LISTS]]
-        search.head += 1
-        if vcs.has_new_semi:
-            vcs.has_new_semi = False
-            or_rule(search, vcs)
-        vcs.is_queued = False
-        while vcs.processed < vcs.fulls:
-            carrier = vcs.full[vcs.processed]
-            vcs.processed += 1
-            if vcs.end < REGION_CELLS:
-                and_rule_at_cell(search, vcs.source, vcs.end, carrier)
-            else:
-                and_rule_at_group(search, vcs.source, vcs.end - REGION_CELLS, carrier)
-                and_rule_at_group(search, vcs.end - REGION_CELLS, vcs.source, carrier)
+cdef inline void hsearch_run(HSearch *search, bint semi_is_enough, Budget *budget) noexcept nogil:
+    """The closure under both rules, until the edges are joined. Sound, but not complete."""
+    while search.head != search.tail and cells_any(search.threats.must_play):
+        if semi_is_enough and search.threats.count:
+            return
+        process_list(search, dequeue(search))
         if search.steps >= STEPS_PER_NODE:
             search.steps -= STEPS_PER_NODE
             if budget_spend(budget, 1):
-                break
-    search.edges.carrier &= free   # whatever was written to the storage meanwhile
-    return search.edges
+                return

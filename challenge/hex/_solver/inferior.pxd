@@ -7,12 +7,21 @@
 #   vulnerable   a move that one reply, its killer, leaves dead
 #   captured     two cells that kill each other: the side that would reply may as well own both
 
+from libc.stdint cimport uint16_t
+
 from challenge.hex._rules.position cimport NOBODY
 from challenge.hex._solver.cells cimport (
-    REGION_CELLS, Cells, cells_any, cells_count, cells_first, cells_have, cells_meet, cells_take,
+    REGION_CELLS, Cells, cells_any, cells_first, cells_have, cells_meet, cells_take,
     cells_within, no_cells, one_cell,
 )
 from challenge.hex._solver.region cimport MAX_GROUPS, Groups, Region
+
+
+cdef enum:
+    # An anchor names a group by a part of it: a cell, or FIRST_GROUP plus a group of the region.
+    FIRST_GROUP = REGION_CELLS
+    ANCHORS = FIRST_GROUP + MAX_GROUPS
+    NO_GROUP = 0xFFFF
 
 
 # A position within a region. Dead cells are in none of the three sets.
@@ -24,59 +33,76 @@ cdef struct RegionState:
 # The position as one side sees it.
 cdef struct Graph:
     Groups groups
+    uint16_t group_of[ANCHORS]    # for the side's stones and the region's groups
     Cells links[REGION_CELLS]
     Cells killers[REGION_CELLS]   # the replies that kill this side's move on each cell
 
 
-cdef inline Cells chain_around(
-    const Region *region, const Groups *base, Cells around, Cells *stones, bint *merged
+cdef inline Cells anchor_around(const Region *region, int side, int anchor) noexcept nogil:
+    if anchor < FIRST_GROUP:
+        return region.near[anchor]
+    return region.groups[side].around[anchor - FIRST_GROUP]
+
+
+cdef inline void graph_add_group(
+    Graph *graph, const Region *region, int side, int anchor, Cells free, Cells *stones
 ) noexcept nogil:
-    """Grow a group through the new stones, using up those and the old groups that it meets."""
-    cdef Cells fresh = around & stones[0]
-    cdef int index
+    """Grow a group from an anchor, using up the stones and the region's groups that it meets."""
+    cdef const Groups *base = &region.groups[side]
+    cdef uint16_t *group_of = &graph.group_of[0]
+    cdef int group = graph.groups.count, index, cell
+    cdef Cells around = no_cells(), fresh
+    if anchor < FIRST_GROUP:
+        fresh = one_cell(anchor)
+    else:
+        group_of[anchor], around = group, base.around[anchor - FIRST_GROUP]
+        fresh = around & stones[0]
     while cells_any(fresh):
         stones[0] &= ~fresh
         for index in range(base.count):
-            if not merged[index] and cells_meet(base.around[index], fresh):
-                merged[index] = True
+            if group_of[FIRST_GROUP + index] == NO_GROUP and cells_meet(base.around[index], fresh):
+                group_of[FIRST_GROUP + index] = group
                 around |= base.around[index]
         while cells_any(fresh):
-            around |= region.near[cells_take(&fresh)]
+            cell = cells_take(&fresh)
+            group_of[cell] = group
+            around |= region.near[cell]
         fresh = around & stones[0]
-    return around
+    graph.groups.around[group] = around = fresh = around & free
+    graph.groups.count += 1
+    while cells_any(fresh):
+        cell = cells_take(&fresh)
+        graph.links[cell] |= around & ~one_cell(cell)
+
+
+cdef inline void graph_between(
+    Graph *graph, const Region *region, int side, Cells free, Cells stones, int near, int far
+) noexcept nogil:
+    """The graph in which the side tries to join two anchors, which become groups 0 and 1."""
+    cdef int groups = region.groups[side].count, anchor, cell
+    cdef Cells rest = free
+    for anchor in range(FIRST_GROUP, FIRST_GROUP + groups):
+        graph.group_of[anchor] = NO_GROUP
+    while cells_any(rest):
+        cell = cells_take(&rest)
+        graph.links[cell] = region.near[cell] & free
+    graph.groups.count, graph.group_of[far] = 0, NO_GROUP
+    graph_add_group(graph, region, side, near, free, &stones)
+    graph.groups.connected = graph.group_of[far] == 0 or region.groups[side].connected
+    if graph.groups.connected:
+        return
+    graph_add_group(graph, region, side, far, free, &stones)
+    for anchor in range(FIRST_GROUP, FIRST_GROUP + groups):
+        if graph.group_of[anchor] == NO_GROUP:
+            graph_add_group(graph, region, side, anchor, free, &stones)
+    while cells_any(stones):
+        graph_add_group(graph, region, side, cells_first(stones), free, &stones)
 
 
 cdef inline void graph_build(
     Graph *graph, const Region *region, const RegionState *state, int side
 ) noexcept nogil:
-    cdef const Groups *base = &region.groups[side]
-    cdef Groups *groups = &graph.groups
-    cdef bint merged[MAX_GROUPS]
-    cdef Cells stones = state.stones[side], around, rest = state.free
-    cdef int index, cell
-    for index in range(base.count):
-        merged[index] = False
-    while cells_any(rest):
-        cell = cells_take(&rest)
-        graph.links[cell] = region.near[cell] & state.free
-    groups.count = index = 0
-    while index < base.count or cells_any(stones):
-        if index >= base.count:
-            around = one_cell(cells_first(stones))
-        elif merged[index]:
-            around = no_cells()
-        else:
-            merged[index], around = True, base.around[index]
-        around = rest = chain_around(region, base, around, &stones, merged) & state.free
-        if index == 0:
-            groups.connected = base.connected or merged[1]
-        if index < 2 or (cells_count(around) > 1 and groups.count < MAX_GROUPS):
-            groups.around[groups.count] = around
-            groups.count += 1
-            while cells_any(rest):
-                cell = cells_take(&rest)
-                graph.links[cell] |= around & ~one_cell(cell)
-        index += 1
+    graph_between(graph, region, side, state.free, state.stones[side], FIRST_GROUP, FIRST_GROUP + 1)
 
 
 cdef inline Cells clique_obstacles(const Graph *graph, int cell, Cells links) noexcept nogil:

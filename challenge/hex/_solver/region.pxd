@@ -22,7 +22,7 @@ from challenge.hex._solver.cells cimport (
 
 
 cdef enum:
-    MAX_GROUPS = 2 + 3 * REGION_CELLS   # a cell touches at most three groups of one side
+    MAX_GROUPS = 2 + 4 * REGION_CELLS   # a cell touches at most three groups of a side, or is one
 
 
 # What the attacker may use to connect, as row bitboards.
@@ -39,6 +39,7 @@ cdef struct Groups:
 
 cdef struct Region:
     int count
+    Cells whole                    # all its cells
     uint16_t cells[REGION_CELLS]   # the board's cell for each index
     Cells near[REGION_CELLS]       # its neighbours
     Groups groups[2]               # by side
@@ -165,13 +166,14 @@ cdef inline void region_start(
     cdef int row, index, direction, place, side
     chains_start(&chains, position, subgame, attacker)
     memset(number, 0xFF, sizeof(number))
-    region.count = 0
+    region.count, region.whole = 0, no_cells()
     for row in range(position.size):
         row_cells = subgame.cells[row] & position_free(position, row)
         while row_cells and region.count < REGION_CELLS:
             place = cell_at(row, bits_first(row_cells))
             row_cells &= row_cells - 1
             region.cells[region.count], number[place] = place, region.count
+            region.whole |= one_cell(region.count)
             region.count += 1
     for side in range(2):
         groups = &region.groups[side]
@@ -190,7 +192,7 @@ cdef inline void region_start(
                 continue
             groups = &region.groups[chains.owner[place]]
             if number[place] >= MAX_GROUPS:
-                if groups.count == MAX_GROUPS:
+                if groups.count == MAX_GROUPS - REGION_CELLS:
                     continue
                 number[place], groups.around[groups.count] = groups.count, no_cells()
                 groups.count += 1

@@ -12,11 +12,12 @@ from challenge.hex._rules.position cimport (
     NOBODY, Position, position_empties, position_play, position_side_at, position_undo,
 )
 from challenge.hex._solver.cells cimport REGION_CELLS
-from challenge.hex._solver.dfpn cimport NO_INDEX, ProofNode
+from challenge.hex._solver.dfpn cimport ProofNode
 from challenge.hex._solver.region cimport Subgame
 from challenge.hex._solver.state cimport (
     CLOCK_INTERVAL, SearchState, choose_subgame, prove_subgame, state_set_position, winning_move,
 )
+from challenge.hex._solver.threats cimport NO_INDEX
 
 
 cdef enum:

@@ -1,6 +1,6 @@
 # The search state, which the engine and the solver keep on the stack, and how they run a proof.
 
-from libc.stdint cimport uint32_t, uint64_t
+from libc.stdint cimport uint64_t
 
 from challenge._core.random cimport Random, random_next, scramble
 from challenge._core.search.budget cimport Budget, budget_spend
@@ -10,14 +10,14 @@ from challenge.hex._eval.features cimport context_of
 from challenge.hex._eval.network cimport Evaluator, Network, evaluation_nodes, evaluator_start
 from challenge.hex._rules.position cimport Position, position_empties
 from challenge.hex._solver.cells cimport REGION_CELLS
-from challenge.hex._solver.dfpn cimport (
-    BUCKET_NODES, NO_INDEX, Dfpn, ProofNode, dfpn_run, hash_words,
-)
-from challenge.hex._solver.hsearch cimport MAX_LISTS, Carriers
+from challenge.hex._solver.connections cimport Carriers
+from challenge.hex._solver.dfpn cimport Dfpn, ProofNode, dfpn_run, dfpn_start, hash_words
+from challenge.hex._solver.hsearch cimport MAX_LISTS
 from challenge.hex._solver.region cimport (
     Subgame, region_rows, region_start, subgame_keep_critical, subgame_pair_bridges, subgame_whole,
 )
 from challenge.hex._solver.strategy cimport subgame_path_move, subgame_unpair
+from challenge.hex._solver.threats cimport NO_INDEX
 
 
 cdef enum:
@@ -46,9 +46,7 @@ cdef inline void state_start(
 ) noexcept nogil:
     state.network, state.scratch = <const Network *>request.weights, scratch
     state.budget, state.random, state.explore = request.budget, request.random, request.explore
-    state.dfpn.evaluator, state.dfpn.hsearch.carriers = &state.evaluator, scratch.carriers
-    state.dfpn.table, state.dfpn.budget = table, request.budget
-    state.dfpn.buckets = <uint32_t>min(table_nodes // BUCKET_NODES, <size_t>1 << 30)
+    dfpn_start(&state.dfpn, &state.evaluator, scratch.carriers, table, table_nodes, request.budget)
 
 
 cdef inline void state_set_position(SearchState *state, const Position *position) noexcept nogil:
