@@ -7,11 +7,12 @@ from challenge.hex import HORIZONTAL, Board
 from challenge.hex._api.notation import read_positions
 
 SOLVED = Path(__file__).parent / "data" / "solved.jsonl"
+PUZZLES = SOLVED.with_name("puzzles.jsonl")
 
 
-def solved_positions():
-    """(board, all its winning moves), as MoHex's solver found them."""
-    text = SOLVED.read_text()
+def solved_positions(path=SOLVED):
+    """(board, all its winning moves), as MoHex's solver found them, or in PUZZLES as ours did."""
+    text = path.read_text()
     answers = [set(map(tuple, json.loads(line)["winning"])) for line in text.splitlines()]
     return list(zip((board for _, board in read_positions(text)), answers, strict=True))
 

@@ -1,13 +1,16 @@
 """The solver against exhaustive search, and against MoHex's answers."""
 
+import ctypes
 import functools
 import itertools
 import random
+import subprocess
+from pathlib import Path
 
 import pytest
 
 from challenge import Side, Solution, hex
-from tests.hex.positions import chain_of_bridges, column_example, solved_positions
+from tests.hex.positions import PUZZLES, chain_of_bridges, column_example, solved_positions
 from tests.reference import hex as reference
 from tests.support import new_storage, random_position
 
@@ -68,6 +71,57 @@ def test_pruning_agrees_with_exhaustive_search(size, storage):
     rng = random.Random(size)
     boards = [close_position(size, 9, rng) for _ in range(25)]
     assert {check(board, winning_moves(board), storage) for board in boards} == {1, -1}
+
+
+@pytest.fixture(scope="module")
+def mover_wins(tmp_path_factory):
+    """Exhaustive search in C, which reaches positions deep enough for the solver to search."""
+    library = tmp_path_factory.mktemp("exhaustive") / "exhaustive.so"
+    source = Path(__file__).with_name("exhaustive.c")
+    subprocess.run(["cc", "-O2", "-shared", "-fPIC", source, "-o", library], check=True)
+    search = ctypes.CDLL(str(library)).mover_wins
+
+    def wins(board):
+        v, h = (sum(1 << 8 * row + col for row, col in board.cells(side)) for side in Side)
+        return bool(search(board.size, ctypes.c_uint64(v), ctypes.c_uint64(h), int(board.turn)))
+
+    return wins
+
+
+def check_deeply(size, empties, count, mover_wins, storage):
+    rng, searched = random.Random(size), 0
+    while searched < count:
+        board = close_position(size, empties, rng)
+        solution = hex.solve(board, storage=storage)
+        if solution.nodes > 6:  # more than the root's analysis
+            searched += 1
+            assert (solution.score > 0) == mover_wins(board), f"\n{board}"
+            if solution.score > 0:
+                board.push(solution.move)
+                assert not mover_wins(board), f"\n{board}"
+
+
+@pytest.mark.parametrize("size", [5, 6, 7])
+def test_the_search_agrees_with_exhaustive_search(size, mover_wins, storage):
+    check_deeply(size, 14, 10, mover_wins, storage)
+
+
+def test_the_winning_openings_on_6x6(storage):
+    """MoHex's answers."""
+    winners = ""
+    for move in hex.Board(6).legal_moves()[:18]:
+        board = hex.Board(6)
+        board.push(move)
+        winners += "V" if hex.solve(board, storage=storage).score < 0 else "."
+    assert winners == ".....V.VVVVVVVVVVV"
+
+
+@pytest.mark.parametrize("index", range(5))
+def test_puzzles_keep_their_value_when_the_sides_change_places(index, storage):
+    board, winners = solved_positions(PUZZLES)[index]
+    v, h = ([(col, row) for row, col in board.cells(side)] for side in (1, 0))
+    mirrored = hex.Board.from_cells(board.size, v, h, 1 - board.turn)
+    check(mirrored, {(col, row) for row, col in winners}, storage)
 
 
 def test_the_winning_openings_on_4x4_and_5x5(storage):
