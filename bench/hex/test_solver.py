@@ -6,8 +6,10 @@ MOHEX names the `mohex` program. About 5 CPU minutes in all.
 import os
 import random
 import subprocess
+import tempfile
 import time
 from contextlib import contextmanager
+from pathlib import Path
 
 import psutil
 import pytest
@@ -27,8 +29,12 @@ def mohex():
     """A function that solves a board. It gives the score, and the CPU seconds taken."""
     if "MOHEX" not in os.environ:
         pytest.skip("MOHEX does not name the mohex program")
+    program = Path(os.environ["MOHEX"]).resolve()
     pipes = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE, "stderr": subprocess.DEVNULL}
-    with subprocess.Popen([os.environ["MOHEX"]], text=True, **pipes) as process:
+    with (
+        tempfile.TemporaryDirectory() as folder,  # for its log
+        subprocess.Popen([program], cwd=folder, text=True, **pipes) as process,
+    ):
 
         def ask(command):
             print(command, file=process.stdin, flush=True)
