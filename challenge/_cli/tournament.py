@@ -37,6 +37,7 @@ entries:
   FOLDER                    any of those in several files, with its data
   c32:FILE.c                the same, built with 4-byte longs and pointers
   'gtp:COMMAND; SET-UP...'  a GTP engine; {seed} and {size} are filled in for each game
+  'nboard:COMMAND; ...'     the same for an Othello engine that speaks NBoard's protocol
   NAME=ENTRY                any of these, under a name
 
 To write an entry, start from a copy of one in

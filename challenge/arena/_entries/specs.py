@@ -25,6 +25,7 @@ from challenge.arena._entries.entry import (
     GtpEntry,
 )
 from challenge.arena._entries.folders import read_folder
+from challenge.arena._entries.nboard import NboardEntry
 from challenge.arena._entries.sources import Sources, absolute, language_of
 from challenge.arena._errors import EntryError
 
@@ -110,8 +111,10 @@ def _parse(game: Game, spec: str) -> _Parsed:
     kind, colon, rest = spec.partition(":")
     if kind in game.entries:
         return _Parsed(spec, _parse_builtin(game, kind, rest), (spec,))
-    if colon and kind == "gtp":
-        engine = GtpEntry.parse(rest)
+    if colon and kind == "nboard" and game.name != "othello":
+        raise EntryError("nboard: entries play only Othello")
+    if colon and kind in ("gtp", "nboard"):
+        engine = (GtpEntry if kind == "gtp" else NboardEntry).parse(rest)
         program = Path(engine.command[0]).name
         return _Parsed(spec, engine, (program, " ".join([program, *engine.command[1:]])))
     if colon and kind == "c32":
@@ -120,7 +123,7 @@ def _parse(game: Game, spec: str) -> _Parsed:
         return _parse_file(game, spec, spec)
     raise EntryError(
         f"{spec!r:.200} is not an entry: give {', '.join(game.entries)}, "
-        "a .py, .pyx, .c, .cpp, .pas or .so file, a folder, c32:FILE or gtp:COMMAND"
+        "a .py, .pyx, .c, .cpp, .pas or .so file, a folder, c32:FILE, gtp:COMMAND or nboard:COMMAND"
     )
 
 

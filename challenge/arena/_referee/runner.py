@@ -1,7 +1,6 @@
 """Plays a plan's games on an executor, and keeps each result as it comes."""
 
 import logging
-import os
 import queue
 from collections.abc import Callable, Generator
 from concurrent.futures import Executor, Future, ThreadPoolExecutor
@@ -10,6 +9,7 @@ from dataclasses import replace
 from datetime import datetime, timezone
 from pathlib import Path
 
+from challenge._core.threads import usable_cores
 from challenge.arena._entries.entry import AgentEntry
 from challenge.arena._referee.admission import admit
 from challenge.arena._referee.dask_executor import DaskExecutor
@@ -58,7 +58,7 @@ def run(
     with ExitStack() as stack:
         # Entries are tried before the folder is made: mending one must not make another contest.
         context = stack.enter_context(closing(RunContext()))
-        plan = admit(plan, context, jobs or _cores(), notify if skip_broken else None)
+        plan = admit(plan, context, jobs or usable_cores(), notify if skip_broken else None)
         scoreboard, log = Scoreboard(plan.contest), None
         if scheduler is not None:
             executor = stack.enter_context(DaskExecutor(scheduler, notify))
@@ -70,7 +70,7 @@ def run(
             # Threads will do: engines release the GIL, and foreign entries are processes.
             # An agent need not be thread-safe.
             has_agent = any(isinstance(entry, AgentEntry) for entry in plan.entries.values())
-            threads = jobs or (1 if has_agent else _cores())
+            threads = jobs or (1 if has_agent else usable_cores())
             executor = stack.enter_context(ThreadPoolExecutor(threads, "challenge-game"))
             backlog = 2 * threads
         stack.callback(context.close)  # Before the threads are waited for, so that they give up.
@@ -128,9 +128,3 @@ def _batches(
     finally:
         for future in running:
             future.cancel()
-
-
-def _cores() -> int:
-    if hasattr(os, "sched_getaffinity"):
-        return len(os.sched_getaffinity(0))
-    return os.cpu_count() or 1
