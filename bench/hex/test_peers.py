@@ -11,7 +11,6 @@ import shlex
 import pytest
 
 from bench.matches import play_match
-from tests.hex.positions import default_nodes
 
 MOHEX, RELEASE = os.environ.get("MOHEX"), os.environ.get("RELEASE")
 GAMES_SHARE = float(os.environ.get("GAMES_SHARE", "1"))
@@ -48,9 +47,8 @@ def test_against_mohex(size, seconds, clock, games, time_share, target):
     [(8, 100, 0.5), (11, 100, 0.8), (13, 100, 0.8), (19, 60, 0.8), (32, 40, 0.6), (64, 20, 0.6)],
 )
 def test_against_the_release(size, games, target):
-    """The release has 5/8 of its default's nodes, which takes it about as long as our default."""
-    rival = f"gtp:{RELEASE} gtp hex --nodes {default_nodes(size) * 5 // 8} --seed {{seed}}"
-    match, used = play("engine", rival, size, games)
+    """Each has its default effort, and they take about the same time."""
+    match, used = play("engine", f"gtp:{RELEASE} gtp hex --seed {{seed}}", size, games)
     print(f"\n{size}x{size} against the release: {match}")
     assert used <= 1.1
     assert match.share >= target

@@ -33,4 +33,4 @@ def chain_of_bridges(size, side, turn):
 
 def default_nodes(size):
     """For a move, as the manual gives it. test_search.py holds it against the engine."""
-    return 180_000 // size
+    return 270_000 // size

@@ -56,7 +56,6 @@ def test_the_residual_network_can_choose_a_move_that_is_no_candidate(turn, below
 
 
 def test_the_residual_networks_value_reaches_the_root():
-    """It always favours the mover, so the moves that are looked into seem the worse for it."""
     board = random_position(hex.Board(11), 6, seed=1)
     plain, shifted = (search(board, nodes=300, weights=cascade(shift=each)) for each in (0, 4))
     assert abs(plain.value - shifted.value) > 0.2
@@ -73,7 +72,7 @@ def test_a_short_search_or_a_large_board_does_without_the_residual_network(size,
 
 
 @pytest.mark.parametrize("nodes", range(200, 240, 7))
-def test_refinements_count_against_the_nodes(nodes):
+def test_its_evaluations_count_against_the_nodes(nodes):
     board = random_position(hex.Board(11), 4, seed=0)
     assert search(board, nodes=nodes, weights=cascade(), explore=True).nodes <= nodes
 

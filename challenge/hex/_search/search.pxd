@@ -149,7 +149,6 @@ cdef inline void search(
     state_set_position(state, position)
     tree_start(&tree, &state.evaluator, context_of(position), table.start, table.size,
                random_next(state.random))
-    tree.is_thrifty = not (state.explore or state.explain)
     if effort_nodes(effort) >= RESNET_VISITS * resnet_cost:
         tree.resnet_nodes = resnet_cost
     if tree.stones < OPENING_STONES:

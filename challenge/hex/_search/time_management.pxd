@@ -8,7 +8,7 @@ from challenge.hex._solver.state cimport CLOCK_INTERVAL
 
 
 cdef enum:
-    NODES_BY_SIZE = 180000   # divided by the board's size, the default for a move
+    NODES_BY_SIZE = 270000   # divided by the board's size, the default for a move
     NODE_MICROSECONDS = 14   # roughly; only for sharing out time
 
 

@@ -48,7 +48,6 @@ cdef struct Tree:
     int stones            # at the root
     int c_puct
     int resnet_nodes      # what the residual network costs; 0 if this search does without
-    bint is_thrifty       # it only has to choose a move, so it may save time
     uint64_t seed         # of the playouts
     MoveContext context   # of the root
     Node root
@@ -212,7 +211,7 @@ cdef inline void tree_start(
     cdef uint64_t key = 0
     cdef int row, col, owner
     tree.evaluator, tree.context, tree.seed, tree.stones = evaluator, context, seed, 0
-    tree.c_puct, tree.resnet_nodes, tree.is_thrifty = C_PUCT, 0, False
+    tree.c_puct, tree.resnet_nodes = C_PUCT, 0
     for row in range(evaluator.grid.size):
         for col in range(evaluator.grid.size):
             owner = evaluator.grid.owner[point_at(row, col)]
@@ -251,12 +250,10 @@ cdef inline void tree_add_noise(Tree *tree, Random *random) noexcept nogil:
 
 
 cdef inline bint is_settled(const Tree *tree, Budget *budget, uint64_t cost) noexcept nogil:
-    """Whether the best move can no longer be overtaken. To a thrifty search it is enough that this
-    is unlikely, or that the game is nearly decided: then it leaves up to 13/16 of its effort."""
+    """Whether the best move is unlikely to be overtaken, or the game is so nearly decided that more
+    time would be wasted. At a value of 1 or -1, 13/16 of the effort is left unspent."""
     cdef uint64_t lead = tree_lead(tree) * cost, left = nodes_left(budget)
     cdef uint64_t value = abs(node_value(&tree.root))
-    if not tree.is_thrifty:
-        return lead > left
     return 2 * lead > left or (
         left < effort_nodes(budget.limit) // 16 * (13 * value * value // VALUE_ONE) // VALUE_ONE
     )

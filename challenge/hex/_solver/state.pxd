@@ -36,7 +36,6 @@ cdef struct SearchState:
     Budget *budget
     Random *random
     bint explore   # in self-play
-    bint explain   # in analysis
     Evaluator evaluator
     Dfpn dfpn
 
@@ -45,7 +44,6 @@ cdef inline void state_start(
     SearchState *state, const SearchRequest *request, Scratch *scratch, ProofNode *table,
     size_t table_nodes,
 ) noexcept nogil:
-    state.explain = request.explain
     state.network, state.scratch = <const Network *>request.weights, scratch
     state.budget, state.random, state.explore = request.budget, request.random, request.explore
     dfpn_start(&state.dfpn, &state.evaluator, scratch.carriers, table, table_nodes, request.budget)

@@ -31,7 +31,7 @@ class HexCascadeRecipe(HexRecipe):
 
     >>> from challenge import training
     >>> training.HexCascadeRecipe(sizes=[11]).gate().nodes
-    1000
+    8000
     """
 
     name = "hex-cascade"
@@ -39,7 +39,7 @@ class HexCascadeRecipe(HexRecipe):
     _largest, _lambda = 32, 0.9
 
     sizes: tuple[int, ...] = (9, 11, 13)
-    gate_simulations: int = 1000
+    gate_simulations: int = 8000
     channels: int = 16
     blocks: int = 5
     tasks: int = 250
