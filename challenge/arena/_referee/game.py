@@ -16,7 +16,7 @@ from challenge.arena._entries.dependencies import Trace, Uses
 from challenge.arena._entries.entry import AgentEntry, BrokenEntry, BuiltinEntry, Entry, FileEntry
 from challenge.arena._errors import EntryError, Forfeit, out_of_time
 from challenge.arena._referee.players.any_size import AnySizePlayer
-from challenge.arena._referee.players.builtin import BuiltinPlayer, LevelPlayer
+from challenge.arena._referee.players.builtin import BuiltinPlayer
 from challenge.arena._referee.players.gtp import GoGtpPlayer, GtpPlayer
 from challenge.arena._referee.players.hosted import HostedPlayer
 from challenge.arena._referee.players.in_process import AgentPlayer
@@ -64,9 +64,7 @@ def new_player(entry: Entry, config: PlayerConfig) -> Player:
     if isinstance(entry, AgentEntry):
         return AgentPlayer(entry.agent, config)
     if isinstance(entry, BuiltinEntry):
-        if entry.level:
-            return LevelPlayer(entry, config, entry.level)
-        if not config.game.prototype_takes(config.size):
+        if entry.level or not config.game.prototype_takes(config.size):
             return AnySizePlayer(entry, config)
         return BuiltinPlayer(entry, config)
     if isinstance(entry, FileEntry):

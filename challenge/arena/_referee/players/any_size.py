@@ -1,4 +1,4 @@
-"""The built-in entries on sizes that the boards have and the prototypes do not, such as Hex on 5.
+"""The built-in entries where no prototype serves: at a level, or on a size such as Hex on 5.
 
 Each chooses as its prototype does, but through the board.
 """
@@ -46,6 +46,7 @@ class AnySizePlayer(FunctionPlayer):
             seconds = max((entry.seconds - self.seconds()) / max(own_moves_left, 2), _LEAST_SECONDS)
         return self._config.game.best_move(
             board,
+            level=entry.level,
             nodes=entry.nodes,
             seconds=seconds,
             seed=self._config.seed,

@@ -1,11 +1,11 @@
-"""Players that are a function from a board to a move, called in the referee's thread."""
+"""Players that are called in the referee's thread."""
 
 import operator
 import reprlib
 import time
 import traceback
 from collections.abc import Callable, Sequence
-from typing import Any
+from typing import Any, TypeVar
 
 from challenge._core.binding.calls import search_check
 from challenge._core.types import AnyMove
@@ -14,32 +14,15 @@ from challenge.arena._errors import Cancelled, Forfeit, out_of_time
 from challenge.arena._referee.players.foreign import quoted
 from challenge.arena._referee.players.player import Player, PlayerConfig
 
+_Answer = TypeVar("_Answer")
 
-class FunctionPlayer(Player):
+
+class ThreadPlayer(Player):
     """It is charged its thread's CPU time. Only a search of this package can be cut short."""
 
-    def __init__(self, function: Callable[[Any], AnyMove], config: PlayerConfig) -> None:
-        self._function = function
+    def __init__(self, config: PlayerConfig) -> None:
         self._config = config
-        self._board = config.game.new_board(config.size)
-        self._moves_known = 0
         self._seconds = self._called_at = 0.0
-
-    def get_ready(self) -> None:
-        """It has nothing to load."""
-
-    def choose(self, moves: Sequence[AnyMove]) -> AnyMove:
-        for move in moves[self._moves_known :]:
-            self._board.push(move)
-        self._moves_known = len(moves)
-        board = self._board.copy()
-        outer_check = search_check.set(self._check_search)
-        self._called_at = time.thread_time()
-        try:
-            return self._function(board)
-        finally:
-            self._seconds += time.thread_time() - self._called_at
-            search_check.reset(outer_check)
 
     def seconds(self) -> float:
         return self._seconds
@@ -50,10 +33,38 @@ class FunctionPlayer(Player):
     def close(self) -> str:
         return ""
 
+    def _timed(self, function: Callable[..., _Answer], *arguments: Any) -> _Answer:
+        outer_check = search_check.set(self._check_search)
+        self._called_at = time.thread_time()
+        try:
+            return function(*arguments)
+        finally:
+            self._seconds += time.thread_time() - self._called_at
+            search_check.reset(outer_check)
+
     def _check_search(self) -> None:
         self._config.context.check_cancelled()
         if self._seconds + time.thread_time() - self._called_at > self._config.time_limit:
             raise out_of_time(self._config.time_limit)
+
+
+class FunctionPlayer(ThreadPlayer):
+    """A function from a board to a move."""
+
+    def __init__(self, function: Callable[[Any], AnyMove], config: PlayerConfig) -> None:
+        super().__init__(config)
+        self._function = function
+        self._board = config.game.new_board(config.size)
+        self._moves_known = 0
+
+    def get_ready(self) -> None:
+        """It has nothing to load."""
+
+    def choose(self, moves: Sequence[AnyMove]) -> AnyMove:
+        for move in moves[self._moves_known :]:
+            self._board.push(move)
+        self._moves_known = len(moves)
+        return self._timed(self._function, self._board.copy())
 
 
 class AgentPlayer(FunctionPlayer):
