@@ -36,6 +36,7 @@ _DEFINITIONS = {
 def read_folder(path: Path, function: str) -> Sources:
     root = absolute(path)
     files: dict[str, bytes] = {}
+    unless_pascal: dict[str, bytes] = {}
     programs, folders, size = set(), [], 0
     place = root
     try:
@@ -53,6 +54,8 @@ def read_folder(path: Path, function: str) -> Sources:
                 continue
             data = place.read_bytes()
             files[name] = plain_text(data) if is_code(name) else data
+            if language_of(name) == "pascal":
+                unless_pascal[name] = data
             if status.st_mode & 0o100:
                 programs.add(name)
     except OSError as error:
@@ -61,6 +64,8 @@ def read_folder(path: Path, function: str) -> Sources:
         raise EntryError(f"{place}: {error}") from None
     main = _main_file(path, files, function)
     files = {main: files[main]} | files
+    if language_of(main) != "pascal":
+        files |= unless_pascal  # Such as the pickle model.p, in which a CR is no line end.
     return Sources(files, root / main, root, True, frozenset(programs), tuple(folders))
 
 

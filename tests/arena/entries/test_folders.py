@@ -57,6 +57,13 @@ def test_sources_in_c_and_cxx_with_data():
     assert (game.first, game.forfeit) == ("ann", None)
 
 
+def test_data_with_pascals_suffix_is_left_as_it_is():
+    top = "import pickle; assert pickle.load(open('model.p', 'rb')) == 13"
+    python_entry(folder("ann"), top=top)
+    Path("ann/model.p").write_bytes(pickle.dumps(13))
+    assert play("ann").forfeit is None
+
+
 @needs_pascal
 def test_units_in_pascal():
     unit = "unit Verdict; interface const yes = true; implementation end."
