@@ -26,7 +26,9 @@ def admit(
         for name, reason in failures.items():
             skip(f"{name} is left out: {reason}")
         entries = {entrant.name: plan.entries[entrant.name] for entrant in sound}
-        return replace(plan, contest=replace(contest, entries=sound), entries=entries)
+        broken = tuple(entrant for entrant in contest.entries if entrant.name in failures)
+        contest = replace(contest, entries=sound)
+        return replace(plan, contest=contest, entries=entries, left_out=broken)
     parts = list(failures.values())
     if len(failures) > 1:
         parts = [f"{len(failures)} of the {len(contest.entries)} entries cannot play."]

@@ -17,7 +17,7 @@ from challenge._core.board.sizes import size_numbers, size_text
 from challenge._core.messages import errors_from
 from challenge._core.types import MEGABYTE, PASS, AnyMove, Size
 from challenge._games import GAMES
-from challenge.arena._entries.entry import Entry, FileEntry
+from challenge.arena._entries.entry import Entrant, Entry, FileEntry
 from challenge.arena._entries.specs import Spec, parse_entries
 from challenge.arena._ratings.sprt import Sprt
 from challenge.arena._referee.game import GameTask
@@ -39,6 +39,8 @@ class Plan:
     """The names that were given as NAME=ENTRY."""
     replace: bool = False
     """Whether an entry that has changed may replace its old self in a results folder."""
+    left_out: tuple[Entrant, ...] = ()
+    """The entries that were given, but cannot play."""
 
     @contextmanager
     def kept_in(
@@ -47,7 +49,14 @@ class Plan:
         """The folder's log, and this plan with the names and numbers that it has there."""
         contest, entries = self.contest, self.entries
         if (folder / CONTEST).exists():
-            names = stored_names(read_contest(folder)[0], contest, self.labels)
+            stored = read_contest(folder)[0]
+            names = stored_names(stored, contest, self.labels)
+            for old in (old for old in stored.entries if old.name not in names):
+                if any(old.name == new.name or old.spec == new.spec for new in self.left_out):
+                    raise ValueError(
+                        f"{old.name} is already in the contest in {folder}, and so cannot be left "
+                        "out: mend it, or put back the version that played"
+                    )
             renamed = list(zip(names, contest.entries, strict=True))
             entries = {name: entries[entrant.name] for name, entrant in renamed}
             field = tuple(dataclasses.replace(entrant, name=name) for name, entrant in renamed)

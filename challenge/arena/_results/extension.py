@@ -2,8 +2,10 @@
 
 from collections.abc import Collection
 from dataclasses import replace
+from pathlib import PurePath
 
 from challenge._core.board.sizes import size_text
+from challenge.arena._entries.entry import Entrant
 from challenge.arena._results.contest import Contest
 
 _GROWING = "entries", "sizes", "rounds"
@@ -47,13 +49,24 @@ def stored_names(stored: Contest, wanted: Contest, labels: Collection[str]) -> l
 
     Its default name depends on the rest of the field: a second bot.c renames the first.
     """
-    lost = [old for old in stored.entries if old.name not in wanted.names]
-    names = []
-    for new in wanted.entries:
-        old = next((old for old in lost if old.spec == new.spec), None)
-        if old and new.name not in labels and new.name not in stored.names:
-            lost.remove(old)
-            names.append(old.name)
-        else:
-            names.append(new.name)
-    return names
+    names = dict(zip(wanted.entries, wanted.names, strict=True))
+    for is_same in (_is_given_alike, _has_moved):
+        for old in stored.entries:
+            heirs = (
+                new
+                for new, name in names.items()
+                if name not in labels and name not in stored.names and is_same(old, new)
+            )
+            if old.name not in names.values() and (heir := next(heirs, None)):
+                names[heir] = old.name
+    return list(names.values())
+
+
+def _is_given_alike(old: Entrant, new: Entrant) -> bool:
+    return old.spec == new.spec
+
+
+def _has_moved(old: Entrant, new: Entrant) -> bool:
+    """The content alone would not do, as two people may hand in the same starter."""
+    file = PurePath(new.spec)
+    return old.digest == new.digest and old.name in (file.stem, file.name)

@@ -229,6 +229,24 @@ def test_an_entry_keeps_its_name_when_a_namesake_joins(tmp_path):
         assert (after.entries[0], after.games[:2], len(after.games)) == ("bot", before.games, 6)
 
 
+def test_an_entry_keeps_its_name_when_it_moves_and_a_namesake_joins(tmp_path):
+    for name in ("ann", "bob"):
+        (tmp_path / name).mkdir()
+    before = run(tmp_path / "out", [c_entry(tmp_path), "random"])
+    field = [c_entry(tmp_path / "bob", "cell += 0;"), c_entry(tmp_path / "ann"), "random"]
+    after = run(tmp_path / "out", field)
+    assert (after.entries, after.games[:2]) == (("bob", "bot", "random"), before.games)
+
+
+def test_a_broken_resubmission_cannot_be_skipped_and_loses_nothing(tmp_path):
+    out = tmp_path / "out"
+    run(out, [c_entry(tmp_path), ANN, BOB])
+    before = files_of(out)
+    with pytest.raises(ValueError, match=r"^bot is already in the contest.*mend it"):
+        run(out, [c_entry(tmp_path, "oops;"), ANN, BOB], skip_broken=True, replace=True)
+    assert files_of(out) == before
+
+
 def test_a_class_in_format_1_is_extended_and_takes_a_resubmission(tmp_path, monkeypatch):
     """The fixture is what users have on disk. It must never be made anew."""
     monkeypatch.chdir(shutil.copytree(DATA / "format1-class", tmp_path / "class"))
