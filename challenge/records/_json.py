@@ -38,7 +38,8 @@ def values(source: Source) -> Iterator[tuple[int, Any] | ValueError]:
 
 
 def _is_data(line: str) -> bool:
-    return line[:1] == "[" or bool(has_moves(line))
+    """SGF is no title, whatever its comments quote."""
+    return line[:1] == "[" or "(;" in line or bool(has_moves(line))
 
 
 def _next_value(window: Window, decoder: json.JSONDecoder) -> tuple[int, Any] | ValueError:

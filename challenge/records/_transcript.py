@@ -32,7 +32,7 @@ _COMMENT = re.compile(rf"""[#%]|//|^;|;(?![\s,;"'.)0-9]{{0,40}}(?:{MOVE}))""", r
 # After a position and its semicolon, OBF has moves with scores, G8:+18, and Edax a game.
 _REMARK = re.compile(rf"\s*(?:{MOVE})(?:\s*:|\s+(?!{MOVE})[a-z])", re.IGNORECASE)
 _SIZE = re.compile(r"([0-9]{1,3})\s*[x×]\s*\1\b", re.IGNORECASE)
-_BARE_SIZE = re.compile(r"^([468]|[1-6][02468])(?= +[a-z]{1,2}[0-9])", re.IGNORECASE)
+_BARE_SIZE = re.compile(r"^([468]|[1-6][02468])(?= +(?!x\1)[a-z]{1,2}[0-9])", re.IGNORECASE)
 # A line that ends within a move, and the start of the next.
 _HALF_MOVE = re.compile(
     r"(?:(?<![a-z])|(?<=pa)|(?<=ps)|(?<=pass))[a-z]{1,2}(?<!pa)(?<!ps)(?<!pass)\n[0-9]"

@@ -291,3 +291,15 @@ ROWS = "----\n-OX-\n-XXX\n----\n"
 def test_faults_are_named(read, text, cause):
     with pytest.raises(ValueError, match=cause):
         read(text)
+
+
+@pytest.mark.parametrize("quoted", [str([0] * 42), '{"gtype": "reversi"}', "trmph.com/hex/board#9"])
+@pytest.mark.parametrize("start", ["(;", "From a mail:\n(;GM[1]"])
+def test_sgf_may_quote_another_format(records, start, quoted):
+    comment = f"Compare\n{quoted}".replace("]", "\\]")
+    (game,) = records(f"{start}C[{comment}];B[dd])")
+    assert (game.board.moves, game.comments) == ([(3, 3)], {0: f"Compare\n{quoted}"})
+
+
+def test_a_size_with_a_space_is_no_move(read):
+    assert read("6 x6") == [othello.Board(6)]
