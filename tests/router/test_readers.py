@@ -20,6 +20,7 @@ def blocks(text, **options):
     [
         "name,IP address\nOffice,10.0.0.0/8\nLab,::1",
         "Our networks,\n,\nCIDR;Note\n10.0.0.0/8;not for guests\n;\n# old\n::1;",
+        "network,country_code\n10.0.0.0/8,NO\n::1,SE",
         "host\tip\tvlan\nmail\t10.0.0.0/8\t7\nweb\t::1\t8",
         'ip, note\n10.0.0.0/8, "two lines:\n192.0.2.1 was here"\nip, note\n::1',
         ",network,action\n,10.0.0.0/8,allow\n,::1,allow\n,192.0.2.1,\n,!192.0.2.1,",
@@ -169,6 +170,7 @@ def test_what_ios_shows():
         ("permit ip any host 10.0.0.1", "tests the destination"),
         ("10 permit ip any any", "comes twice"),
         ("permit ip 0.0.0.1 255.255.255.254 any", "separate runs"),
+        ("permit ip 10.0.0.0 255.0.0.0 any", "is a netmask"),
         ("no 10", "no rule of an IOS access list"),
         ("evaluate SESSIONS", "no rule of an IOS access list"),
         ("access-list OUT extended permit ip 10.0.0.0 255.0.0.0 any", "no rule of an IOS"),
@@ -182,9 +184,13 @@ def test_a_cisco_line_is_never_dropped(line, message):
         parse(f"!\nip access-list extended A\n permit ip host 10.0.0.9 any\n {line}\n")
 
 
-def test_only_an_entry_that_someone_wrote_stays_inside_an_exclusion():
-    texts = {"published": '["0.0.0.1", "0.0.0.9"]', "written": "2\n!0-7"}
-    assert parse_all(texts).allowed == [2, 9]
+@pytest.mark.parametrize(
+    "published", ['["0.0.0.1", "0.0.0.9"]', "1\n9", "ip,note\n1,a\n9,b", "1\n8-9\n!8"]
+)
+def test_an_entry_stays_only_inside_an_exclusion_of_its_own_text(published):
+    texts = {"published": published, "ours": "2\n!0-7"}
+    assert parse_all(texts, 8).allowed == [2, 9]
+    assert parse_all(texts, 8, deny=True).allowed == [range(2), range(3, 9), range(10, 256)]
 
 
 @pytest.mark.parametrize(

@@ -192,9 +192,11 @@ def _take_address(words: list[str], family: Family) -> tuple[int, int]:
         return every_bit, int(IPv4Address(second) if family == 4 else IPv6Address(second))
     if family == 6 or "." not in first:
         raise ValueError(f"cannot read {first[:80]!r} as `any`, a host or a network")
+    address, mask = int(IPv4Address(first)), int(IPv4Address(second)) ^ every_bit
+    if address and mask and not (mask & mask + 1 or address & mask):
+        raise ValueError(f"{second} is a netmask, as on an ASA or a PIX, and IOS takes a wildcard")
     # IOS clears the bits that the wildcard frees.
-    mask = int(IPv4Address(second)) ^ every_bit
-    return mask, int(IPv4Address(first)) & mask
+    return mask, address & mask
 
 
 def _gaps(mask: int, bits: int) -> int:

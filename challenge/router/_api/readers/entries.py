@@ -35,8 +35,6 @@ class Contents:
     bits: int = MAX_BITS
     listed: dict[Family, list[Item]] = field(default_factory=_by_family)
     excluded: dict[Family, list[Item]] = field(default_factory=_by_family)
-    makes_exceptions: bool = False
-    """Whether an entry inside a wider exclusion stays. One that a program wrote does not."""
     title: tuple[str, ...] = ()
     notes: list[str] = field(default_factory=list)
     match: Literal["source", "destination"] | None = None

@@ -49,7 +49,7 @@ def read_lines(text: str, bits: int | None, deny: bool) -> Contents:
 
 class _Reader:
     def __init__(self, bits: int | None, title: tuple[str, ...]) -> None:
-        self.contents = Contents(bits or MAX_BITS, makes_exceptions=True, title=title)
+        self.contents = Contents(bits or MAX_BITS, title=title)
         self.given = bits
         self.stated: int | None = None  # By a line `bits N`.
         self.column: int | None = None  # Of the entries so far.

@@ -2,8 +2,7 @@
 
 from __future__ import annotations
 
-import itertools
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field
 from typing import Literal
 
@@ -15,7 +14,7 @@ from challenge.router._api.readers.lines import read_lines
 from challenge.router._api.readers.providers import is_json, read_json
 from challenge.router._api.readers.registries import is_statistics, read_statistics
 from challenge.router._api.readers.table import find_headings, read_table
-from challenge.router._api.spans import Item, Span, as_item, complement, difference, spans_of
+from challenge.router._api.spans import Item, Span, as_item, complement, difference, spans_of, union
 from challenge.router._api.values import IPV6_BITS, MAX_BITS, Rule, check_bits
 
 _IPV4_MAPPED = 0xFFFF
@@ -145,20 +144,30 @@ def _joined(found: list[Contents], notes: list[str], deny: bool) -> Listing:
 
 def _allowed(found: list[Contents], family: Family, bits: int, deny: bool) -> list[Item]:
     listed = [item for each in found for item in each.listed[family]]
-    excluded = [span for each in found for span in spans_of(each.excluded[family])]
+    excluded = any(each.excluded[family] for each in found)
     if excluded and not listed:
         everything = "::/0" if family == 6 else f"0-{2**bits - 1}"
         raise ValueError(
             f"there are only exclusions{' for IPv6' * (family == 6)}; "
             f"to {'deny' if deny else 'allow'} all else, add {everything}"
         )
-    spans = spans_of(listed)
-    if excluded:
-        written: list[Span] = []
-        published: list[Span] = []
-        for each in found:
-            (written if each.makes_exceptions else published).extend(spans_of(each.listed[family]))
-        spans = itertools.chain(without(written, excluded), difference(published, excluded, bits))
+    spans = union(_not_excluded(found, family, bits)) if excluded else spans_of(listed)
     if deny:
         spans = complement(spans, bits)
     return [as_item(*span) for span in spans] if excluded or deny else listed
+
+
+def _not_excluded(found: list[Contents], family: Family, bits: int) -> Iterator[Span]:
+    """Only the text that has an exclusion can make an exception to it."""
+    excluding = [each for each in found if each.excluded[family]]
+    plain = (item for each in found if not each.excluded[family] for item in each.listed[family])
+
+    def holes(but: Contents | None) -> Iterator[Span]:
+        return spans_of(
+            item for each in excluding if each is not but for item in each.excluded[family]
+        )
+
+    yield from difference(spans_of(plain), holes(None), bits)
+    for each in excluding:
+        left = without(spans_of(each.listed[family]), spans_of(each.excluded[family]))
+        yield from difference(left, holes(each), bits)

@@ -19,6 +19,7 @@ _ADDRESSES = re.compile(r"[!\s]*[0-9a-f]*[.:][0-9a-f.:/\s,;–-]*", re.IGNORECAS
 _EXTENT = re.compile(
     r"prefix|len|mask|cidr|bits|size|count\b|hosts|end\b|last$|^to$", re.IGNORECASE
 )
+_COUNTRY = re.compile("country|^cc$", re.IGNORECASE)
 _SWITCH = re.compile(r"enabled?|active|allow(?:ed)?|permit(?:ted)?|block(?:ed)?|den(?:y|ied)")
 
 
@@ -47,7 +48,7 @@ def find_headings(text: str) -> Headings | None:
 
 
 def read_table(text: str, headings: Headings, bits: int, deny: bool) -> Contents:
-    contents = Contents(bits, makes_exceptions=True, title=headings.title)
+    contents = Contents(bits, title=headings.title)
     named = [index for index, name in enumerate(headings.names) if _names_addresses(name)]
     column = None
     for number, cells in _rows(text, headings):
@@ -121,6 +122,8 @@ def _rows(text: str, headings: Headings) -> Iterator[tuple[int, list[str]]]:
 
 
 def _check_remark(name: str, cell: str, entry: str, deny: bool) -> None:
+    if cell == "NO" and _COUNTRY.search(name):
+        return  # Norway
     if ADDRESS_LIKE.search(cell) and _ADDRESSES.fullmatch(cell):
         problem = "is a second column of addresses; write a range as FIRST-LAST in one cell"
     elif "/" not in entry and re.match(
