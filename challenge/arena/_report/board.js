@@ -71,12 +71,18 @@ class BoardView {
   // Fills an empty element. `style` is the game's DrawingStyle.
   constructor(root, style) {
     this.#root = root;
-    this.grid = GRIDS[style.grid];
-    root.classList.add("view", style.grid);
+    root.classList.add("view");
     root.append(this.#frame, this.#coordinates);
     this.#frame.append(this.#svg);
     this.#frame.addEventListener("scroll", () => this.#drawCoordinates());
     addEventListener("resize", () => this.fit());
+    this.setStyle(style);
+  }
+
+  // For the boards that are set from now on.
+  setStyle(style) {
+    this.grid = GRIDS[style.grid];
+    for (const name of Object.keys(GRIDS)) this.#root.classList.toggle(name, name === style.grid);
     const colours = { ground: style.ground, grid: style.ink, ...style.pieces };
     for (const [name, colour] of Object.entries(colours))
       document.documentElement.style.setProperty(`--colour-${name}`, colour);

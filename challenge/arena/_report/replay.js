@@ -99,8 +99,15 @@ class Replay extends EventTarget {
     return this.#course?.moves.length ?? 0;
   }
 
-  // Beside what play_through() gives, `course` may have an `ending`, as from ending.py, and the
-  // number of moves that were a set `opening`. The element must be on show by now.
+  // Before loading a game of another kind.
+  setGame(game) {
+    this.#game = game;
+    this.view.setStyle(game.style);
+  }
+
+  // Beside what play_through() gives, `course` may have an `ending`, as from ending.py, the number
+  // of moves that were a set `opening`, and `setUps`: each a new `start` and `turn`, `after` so many
+  // moves. The element must be on show by now.
   load(board, course, move = Infinity) {
     this.pause();
     this.#course = course;
@@ -150,13 +157,19 @@ class Replay extends EventTarget {
     this.#part("pointed").textContent = this.#part("frame").title = name;
   }
 
+  // The last set-up before the position after so many moves.
+  #setUp(count) {
+    const { start, turn, setUps } = this.#course;
+    return setUps?.findLast(({ after }) => after <= count) ?? { start, turn, after: 0 };
+  }
+
   // Each side's cells after so many moves, and those that the last one changed beside its own.
   #position(count) {
-    const { start, turn, moves } = this.#course;
+    const { start, turn, after } = this.#setUp(count);
     const owners = new Uint8Array(this.view.rows.length * this.view.cols.length);
     start.forEach((cells, side) => cells.forEach((cell) => (owners[cell] = 1 + side)));
     let turned = [];
-    moves.slice(0, count).forEach(([placed, ...changes], ply) => {
+    this.#course.moves.slice(after, count).forEach(([placed, ...changes], ply) => {
       if (typeof placed === "number") owners[placed] = 1 + ((turn + ply) % 2);
       let cell = 0;
       turned = changes.map((change) => {
@@ -171,7 +184,7 @@ class Replay extends EventTarget {
   }
 
   #show(count) {
-    const { turn, moves, opening, ending } = this.#course;
+    const { moves, opening, ending } = this.#course;
     const shown = (this.shown = Math.max(0, Math.min(count, this.length)));
     const [pieces, turned] = this.#position(shown);
     const [placed] = moves[shown - 1] ?? [];
@@ -180,7 +193,8 @@ class Replay extends EventTarget {
     let text = `Move ${shown} of ${this.length}`;
     if (shown) {
       const move = { pass: "passes", swap: "swaps" }[placed] ?? this.view.nameOf(placed);
-      text += `: ${this.#game.sides[(turn + shown - 1) % 2]} ${move}`;
+      const { turn, after } = this.#setUp(shown - 1);
+      text += `: ${this.#game.sides[(turn + shown - 1 - after) % 2]} ${move}`;
       if (shown <= opening) text += " (set opening)";
     }
     if (this.#game.counts) text += ` · ${pieces[0].length}–${pieces[1].length}`;
