@@ -98,7 +98,7 @@ def _position(
         "name": course.name_of(verdict.played.move),
         "text": verdict_text(course, verdict),
         "grade": verdict.grade,
-        "loss": f"{verdict.loss:.2f}",
+        "loss": f"−{verdict.loss:.2f}" if verdict.loss else f"score −{verdict.score_loss:g}",
         "line": moves.index(verdict.played.move) if verdict.best else None,
     }
     return {

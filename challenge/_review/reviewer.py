@@ -140,18 +140,20 @@ def _verdict(ply: int, found: _Searched, after: Position, *, is_chosen: bool) ->
     position, move = found.position, found.move
     assert move is not None
     lines = {line.move: line for line in position.lines}
-    played = lines.get(move)
-    if played is None or (found.rival and not played.exact):
-        played = _line_to(move, after)
+    played, deeper = lines.get(move), _line_to(move, after)
+    # The engine's own choice has no rival to be compared with, so only a proved win replaces it.
+    if played is None or (
+        not played.exact and (found.rival or (deeper.exact and deeper.value > 0))
+    ):
+        played = deeper
     if not lines or not (is_chosen or move in lines):
         return Verdict(ply, position, played, None)
-    if found.rival is None:
-        return Verdict(ply, position, played, played)
+    rival = found.rival or played
     if position.is_proved:
-        played = _no_better_than(found.rival, played)
-    lines |= {found.rival.move: found.rival, move: played}
+        played = _no_better_than(rival, played)
+    lines |= {rival.move: rival, move: played}
     proved = [line for line in lines.values() if line.exact]
-    best = max([played, found.rival, *proved], key=_worth)
+    best = max([played, rival, *proved], key=_worth)
     others = (_no_better_than(best, line) for line in lines.values() if line is not best)
     ranked = (best, *sorted(others, key=_worth, reverse=True))
     position = replace(position, lines=ranked, value=best.value, score=best.score)

@@ -152,7 +152,7 @@ class BoardView {
     for (const cell of text === undefined ? [] : cells) {
       // Browsers draw badly, or enlarge, a font that is set under a pixel high.
       const transform = `translate(${this.#pointOf(cell)}) scale(.02)`;
-      marks.append(shape("text", { transform, "font-size": 16 }, text));
+      marks.append(shape("text", { transform, "font-size": text.length > 2 ? 15 : 28 }, text));
     }
   }
 
