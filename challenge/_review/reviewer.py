@@ -14,6 +14,7 @@ from concurrent.futures import Future, ThreadPoolExecutor
 from dataclasses import dataclass, replace
 from itertools import pairwise
 from threading import Event
+from typing import Any
 
 from challenge._core.binding.board import default_nodes
 from challenge._core.board.protocol import BaseBoard
@@ -94,7 +95,7 @@ class _Searcher:
             choice = _line_to(choice.move, after)
         return _Searched(position, move, choice)
 
-    def _position(self, board: BaseBoard) -> Position:
+    def _position(self, board: Any) -> Position:
         game = self._course.game
         if board.is_over():
             return _ended(self._course, board)
@@ -142,9 +143,8 @@ def _verdict(ply: int, found: _Searched, after: Position, *, is_chosen: bool) ->
     lines = {line.move: line for line in position.lines}
     played, deeper = lines.get(move), _line_to(move, after)
     # The engine's own choice has no rival to be compared with, so only a proved win replaces it.
-    if played is None or (
-        not played.exact and (found.rival or (deeper.exact and deeper.value > 0))
-    ):
+    needs_deeper = found.rival or (deeper.exact and deeper.value > 0)
+    if played is None or (needs_deeper and not played.exact):
         played = deeper
     if not lines or not (is_chosen or move in lines):
         return Verdict(ply, position, played, None)

@@ -30,12 +30,12 @@ def verdict_text(course: Course, verdict: Verdict) -> str:
     if best is None:
         return f"{text}{worth_text(played)}."
     if best.move == played.move:
-        return f"{text}{worth_text(played)}, the engine's choice."
+        return f"{text}{worth_text(played)}, the best found."
     better = f"{course.name_of(best.move)}: {worth_text(best)}."
     if grade := verdict.grade:
         article = "an" if grade[0] == "i" else "a"
         return f"{text}{worth_text(played)}, {article} {grade}. Better was {better}"
-    return f"{text}{worth_text(played)}. The engine's choice was {better}"
+    return f"{text}{worth_text(played)}. The engine prefers {better}"
 
 
 def summary_text(review: Review, side: Side) -> str:
