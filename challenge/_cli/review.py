@@ -6,6 +6,7 @@ import argparse
 import math
 import os
 import sys
+from collections.abc import Iterable
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -17,6 +18,7 @@ from challenge.records._text import write_text
 
 if TYPE_CHECKING:
     from challenge._review.course import Course
+    from challenge._review.verdict import Review
 
 HELP = "find the mistakes in a game record"
 _BY_SUFFIX = {".html": "html", ".htm": "html", ".sgf": "sgf"}
@@ -50,24 +52,28 @@ def run(arguments: argparse.Namespace) -> int:
             raise ValueError(f"--{option} must be above 0, not {value}")
     format = None if arguments.out is None else _format_of(arguments.out)
     courses, count = _courses(arguments, as_sgf=format == "sgf")
-    reviews = []
-    for course in courses:
-        label = f"Game {course.number} of {count}" if count > 1 else ""
+    labels = [f"Game {course.number} of {count}" * (count > 1) for course in courses]
+
+    def reviewed(course: Course, label: str) -> Review:
         with progress_bar(label or "Reviewing") as progress:
-            found = review(
+            return review(
                 course,
                 nodes=arguments.nodes,
                 seconds=arguments.seconds,
                 jobs=arguments.jobs or _cores(),
                 progress=progress,
             )
-        lead = "\n" * (course is not courses[0]) + (label and f"{label}: ")
+
+    reviews: Iterable[Review] = map(reviewed, courses, labels)
+    if format:
+        # Before anything is printed, so that a closed pipe does not cost the file.
+        reviews = kept = list(reviews)
+        text = page(kept) if format == "html" else "".join(map(annotated, kept))
+        write_text(arguments.out, text)
+    for index, (found, label) in enumerate(zip(reviews, labels, strict=True)):
+        lead = "\n" * (index > 0) + (label and f"{label}: ")
         write_text("-", json_lines(found) if arguments.json else lead + review_text(found))
         sys.stdout.flush()
-        reviews += [found] if format else []
-    if format:
-        text = page(reviews) if format == "html" else "".join(map(annotated, reviews))
-        write_text(arguments.out, text)
     return 0
 
 

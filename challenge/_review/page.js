@@ -91,7 +91,7 @@ function visit(count) {
 
 function faultButton(count) {
   const { name, grade, loss, text } = game.review.positions[count].move;
-  const button = element("button", `${count + 1}. ${name} `, grade);
+  const button = element("button", `${count + 1}: ${name} `, grade);
   button.append(element("small", loss));
   Object.assign(button, { title: text, value: count });
   button.addEventListener("click", () => visit(count));

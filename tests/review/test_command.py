@@ -1,6 +1,9 @@
 """`challenge review` in the terminal and as JSON."""
 
 import json
+import os
+import subprocess
+import sys
 import threading
 from pathlib import Path
 
@@ -15,7 +18,7 @@ from challenge._review.reviewer import review
 from challenge.records._header import NO_HEADER
 from tests.records.support import CASES, WITH_PASS
 from tests.review.support import DEAD_STONE, OPEN_ROW, SET_UP_LATER, random_game, sgf_of
-from tests.support import random_position
+from tests.support import ROOT, random_position
 
 READABLE = [
     case["file"]
@@ -156,6 +159,15 @@ def test_names_cannot_steer_the_terminal(run):
 def test_a_wrong_call_is_refused_before_any_search(run, words, message):
     Path("link.sgf").symlink_to("record")
     assert message in run("f5", *words, status=2)
+
+
+def test_a_closed_pipe_does_not_cost_the_file(tmp_path):
+    reader, writer = os.pipe()
+    os.close(reader)
+    words = "-m", "challenge", "review", "f5", "--nodes", "1", "-o", tmp_path / "out.sgf"
+    done = subprocess.run([sys.executable, *words], stdout=writer, cwd=ROOT, check=False)
+    os.close(writer)
+    assert (done.returncode, len(challenge.load(tmp_path / "out.sgf"))) == (141, 1)
 
 
 def test_a_board_too_large_for_the_engine(run):
