@@ -14,7 +14,7 @@ PACKAGE = ROOT / "challenge"
 LAYERS = [
     {"__main__"},
     {"_cli"},
-    {"training"},
+    {"training", "_review"},
     {"arena"},
     {"env", "_gtp", "_play"},
     {"_opponent", "records", "prototypes"},

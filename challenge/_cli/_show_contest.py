@@ -36,6 +36,8 @@ def is_contest(file: str) -> bool:
 
 def show_contest(file: str, out: str, format: str, number: int | None, move: int | None) -> int:
     # Imported here, so that records are shown without the arena.
+    from challenge._review.course import Course
+    from challenge._review.page import page
     from challenge.arena import load
     from challenge.arena._report.game_records import board_of, header_of
     from challenge.arena._results.folder import data_files
@@ -61,6 +63,9 @@ def show_contest(file: str, out: str, format: str, number: int | None, move: int
         text = "\n".join(_text(result, game, board, said.result) for game, (board, said) in parts)
     elif format == "svg":
         text = records[0][0]._repr_svg_() + "\n"
+    elif format == "html":
+        pairs = zip(games, records, strict=True)
+        text = page([Course(game.number, [board], said) for game, (board, said) in pairs])
     else:
         with errors_from(file if out == "-" else out):
             text = file_text(records, format)
