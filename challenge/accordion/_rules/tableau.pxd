@@ -219,16 +219,29 @@ cdef inline bint tableau_follow(
     return True
 
 
+cdef inline void line_reverse(Line *line) noexcept nogil:
+    cdef int early, late
+    for early in range(line.length // 2):
+        late = line.length - 1 - early
+        line.moves[early], line.moves[late] = line.moves[late], line.moves[early]
+
+
 cdef inline void tableau_advance(
     Tableau *child, const Deck *deck, const Tableau *tableau, const Piles *piles, int move
 ) noexcept nogil:
     """Play, for a search that has no use for cards which can never show again.
 
-    In the usual game no covered card can, so there the tableau holds only the tops.
+    No covered card of the first pile can. In the usual game none can at all, so there the tableau
+    holds only the tops.
     """
     cdef int pile = move >> 2
     if deck.singles:
         tableau_play(child, deck, tableau, piles, move)
+        if move_target(deck, move) == 0:
+            tableau_remove(child, 0, piles.start[1] - 1 + (
+                1 if move & MOVE_SINGLE else pile_size(piles, pile)
+            ))
+            child.cards[0] |= BOTTOM
     else:
         child[0] = tableau[0]
         child.cards[move_target(deck, move)] = tableau.cards[pile]

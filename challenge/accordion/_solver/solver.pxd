@@ -18,7 +18,8 @@ from challenge._core.search.budget cimport Budget, budget_spend
 from challenge._core.storage.workspace cimport Workspace
 from challenge.accordion._rules.tableau cimport (
     MAX_CARDS, MAX_LINE, MOVE_SINGLE, Deck, Line, MoveSet, Piles, Tableau, deck_match,
-    generate_moves, moves_any, moves_pop, pile_top, piles_find, tableau_advance, tableau_deal,
+    generate_moves, line_reverse, moves_any, moves_pop, pile_top, piles_find, tableau_advance,
+    tableau_deal,
 )
 from challenge.accordion._search.frontier cimport (
     Frontier, Popped, frontier_contains, frontier_pop, frontier_push, frontier_start,
@@ -150,13 +151,9 @@ cdef inline int heuristic(const Deck *deck, const Tableau *tableau) noexcept nog
 
 
 cdef inline void solver_trace_best(Solver *solver, const Popped *popped, int piles) noexcept nogil:
-    cdef Line *best = &solver.best
-    cdef int early, late
-    solver.fewest, best.length = piles, 0
-    frontier_trace(&solver.frontier, popped.number, best)
-    for early in range(best.length // 2):
-        late = best.length - 1 - early
-        best.moves[early], best.moves[late] = best.moves[late], best.moves[early]
+    solver.fewest, solver.best.length = piles, 0
+    frontier_trace(&solver.frontier, popped.number, &solver.best)
+    line_reverse(&solver.best)
 
 
 cdef inline void solve_best_first(Solver *solver, uint64_t nodes) noexcept nogil:
