@@ -6,11 +6,13 @@ import time
 
 import pytest
 
+from bench.accordion.players import PLAYERS, answer
 from challenge.accordion import UnprovedError, check, count_games, deal, solve
-from tests.accordion.tableaus import REVIEW_DECK, altered, cases, played
-from tests.accordion.test_search import agree_with_enumeration
+from tests.accordion.tableaus import REVIEW_DECK, altered, cases
+from tests.accordion.test_search import agree_with_enumeration, prove
 
 LIMIT = 2
+ROOMY = bytearray(32 << 20)
 
 
 def sizes(short, full):
@@ -50,8 +52,15 @@ def fewest_piles(deck, usual=False):
 
 
 def legality(deck, tableau):
-    """By the backward search. `best` would also recognise the tableau that our solver finds."""
-    return check(deck, tableau, method="backward", seconds=LIMIT).legal
+    return check(deck, tableau, seconds=LIMIT).legal
+
+
+def legality_unrecognised(deck, tableau):
+    """By the searches alone, each with the probes of the last round that `check` ends in time."""
+    for style in (1, 0, 2, None):
+        if (legal := prove(deck, tableau, storage=ROOMY, limit=2**18, style=style)[0]) is not None:
+            return legal
+    return None
 
 
 def known(piles):
@@ -79,11 +88,11 @@ class TestSolve:
     def test_the_usual_game(self, benchmark, count):
         measure(benchmark, "usual", fewest_piles, [(deal(seed), True) for seed in range(count)])
 
-    @pytest.mark.match
-    @pytest.mark.parametrize("cards", [10, 15, 20, 30])
-    def test_part_decks(self, benchmark, cards):
-        decks = [(deal(seed, cards=cards),) for seed in range(50)]
-        measure(benchmark, f"solve {cards} cards", fewest_piles, decks)
+    @sizes(10, 100)
+    def test_part_decks(self, benchmark, count):
+        decks = [(deal(seed, cards=cards),) for seed in range(count) for cards in range(10, 31, 2)]
+        found = measure(benchmark, "solve 10 to 30 cards", fewest_piles, decks)
+        print(f"{len(found) - found.count(None) - found.count(1)} proved to leave several piles")
 
 
 @pytest.mark.benchmark(group="Accordion, checking", timer=time.process_time)
@@ -92,27 +101,27 @@ class TestCheck:
     def test_known_tableaus(self, benchmark, piles):
         assert False not in measure(benchmark, f"known, {piles}", legality, known(piles))
 
-    @pytest.mark.match
-    def test_single_piles_that_our_solver_does_not_find(self, benchmark):
-        others = [(deck, piles) for deck, piles in known("one") if solve(deck).tableau != piles]
-        assert False not in measure(benchmark, "known, one, not our solver's", legality, others)
-
-    def test_random_play(self, benchmark):
-        tableaus = [played(seed) for seed in range(200)]
-        verdicts = measure(benchmark, "random play", legality, tableaus)
+    @sizes(40, 300)
+    @pytest.mark.parametrize("player", PLAYERS)
+    def test_other_players(self, benchmark, player, count):
+        answers = [answer(player, seed) for seed in range(count)]
+        verdicts = measure(benchmark, player, legality, answers)
         assert False not in verdicts
-        assert decided_share(verdicts) >= 0.95
+        assert decided_share(verdicts) >= 0.85
 
-    @sizes(10, 40)
-    def test_what_solve_gave(self, benchmark, count):
-        assert False not in measure(benchmark, "solved", legality, solved(count))
-
-    @sizes(10, 100)
-    def test_one_card_out_of_place(self, benchmark, count):
+    @sizes(40, 300)
+    @pytest.mark.parametrize("player", PLAYERS)
+    def test_one_card_moved(self, benchmark, player, count):
         rng = random.Random(0)
-        tableaus = [(deck, altered(piles, rng)) for deck, piles in map(played, range(count))]
-        found = measure(benchmark, "altered", legality, tableaus)
+        answers = [answer(player, seed) for seed in range(count)]
+        tableaus = [(deck, altered(piles, rng)) for deck, piles in answers]
+        found = measure(benchmark, f"{player}, one card moved", legality, tableaus)
         print(f"{found.count(True)} legal, {found.count(False)} illegal")
+
+    @sizes(20, 100)
+    def test_what_solve_gave(self, benchmark, count):
+        """What the checker would make of its own output, if it did not recognise it."""
+        assert False not in measure(benchmark, "solved", legality_unrecognised, solved(count))
 
 
 @pytest.mark.benchmark(group="Accordion, the review's five counts", timer=time.process_time)

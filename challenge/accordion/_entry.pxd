@@ -6,7 +6,7 @@
 
 from libc.stdint cimport uint8_t, uint64_t
 
-from challenge._core.search.budget cimport Budget, Effort, budget_elapsed, budget_limit
+from challenge._core.search.budget cimport Budget, Effort, budget_check, budget_limit
 from challenge._core.storage.frame cimport FRAME_BYTES, Frame
 from challenge._core.storage.workspace cimport (
     WORKSPACE_ALIGNMENT, Workspace, storage_tail, workspace_borrow,
@@ -19,6 +19,7 @@ from challenge.accordion._search.backward cimport (
     ILLEGAL, LEGAL, UNDECIDED, BackwardSearch, Legality, search_backward,
 )
 from challenge.accordion._search.count cimport BigCount, count_deck
+from challenge.accordion._search.forward cimport STYLES, ForwardSearch, search_forward
 from challenge.accordion._search.frontier cimport FrontierMemory
 from challenge.accordion._search.review cimport Review, search_as_reviewed
 from challenge.accordion._solver.solver cimport Solver, branch_and_bound
@@ -31,8 +32,7 @@ cdef extern from "accordion_network_weights.h" nogil:
 cdef enum:
     TABLE_BYTES = 1030896      # all that is left
     PROBES_PER_CHECK = 2048    # between two looks at the clock
-    QUICK_PROBES = 30000       # for each of the checker's first two steps
-    SOLVER_PROBES = 20000000   # at most, for its third
+    FIRST_PROBES = 4096        # for each search in the checker's first round
 
 
 # One search runs at a time, and starts afresh. A larger storage lengthens either layout.
@@ -51,7 +51,7 @@ cdef struct PrivStorage:
 # Below these, a method is a sum of Remedy flags: one of the code review's searches.
 cdef enum Method:
     METHOD_BEST = 8
-    METHOD_BACKWARD = 9       # the same without step 3
+    METHOD_BACKWARD = 9       # the backward search and the horizons alone
     METHOD_KNOWN_LEGAL = 10   # the caller has moves that reach the tableau
 
 
@@ -70,6 +70,9 @@ cdef struct Checker:
     Workspace room
     Budget *budget
     Verdict *verdict
+    uint64_t time   # microseconds for the whole call
+    int horizon     # the first that has not been reached
+    bint solved     # the solver has finished
 
 
 cdef inline void CheckTableau(
@@ -78,8 +81,9 @@ cdef inline void CheckTableau(
 ) noexcept nogil:
     """Whether a tableau of the deck's cards is legal, and whether it is winning."""
     cdef Checker checker
-    cdef uint64_t time = budget.limit.microseconds
+    cdef uint64_t probes = FIRST_PROBES
     checker.deck, checker.tableau, checker.budget, checker.verdict = deck, tableau, budget, verdict
+    checker.time, checker.horizon, checker.solved = budget.limit.microseconds, 2, False
     checker.room = open_storage(privStorage, storageSize, budget)
     verdict.legality, verdict.proof.length = UNDECIDED, -1
     verdict.fewest, verdict.smaller.length, verdict.bound = deck.size, 0, 1
@@ -89,27 +93,14 @@ cdef inline void CheckTableau(
         check_as_reviewed(&checker, method)
         return
 
-    # 1. A short backward search decides most tableaus.
-    if verdict.legality == UNDECIDED:
-        allow(budget, QUICK_PROBES, time)
-        check_backward(&checker, deck.size)
+    # Each search is quick on most tableaus and lost on a few, so they take turns.
+    while verdict.legality == UNDECIDED and has_time(&checker):
+        check_round(&checker, method, probes)
+        probes *= 4
 
-    # 2. A fault among the first slots shows soonest when the others are left out.
-    if verdict.legality == UNDECIDED:
-        check_horizons(&checker, time)
-
-    # 3. The solver always finds the same line, and this may be its tableau. It gets half the time.
-    if verdict.legality == UNDECIDED and method == METHOD_BEST:
-        allow(budget, SOLVER_PROBES, (budget_elapsed(budget) + time + 1) // 2 if time else 0)
-        check_by_solving(&checker)
-
-    # 4. The backward search in full.
-    allow(budget, 0, time)
-    if verdict.legality == UNDECIDED:
-        check_backward(&checker, deck.size)
-
-    # 5. A legal tableau is winning unless the solver finds a smaller one.
-    if verdict.legality == LEGAL and verdict.fewest > verdict.bound:
+    # A legal tableau is winning unless the solver finds a smaller one.
+    allow(budget, 0, checker.time)
+    if verdict.legality == LEGAL and verdict.fewest > verdict.bound and not checker.solved:
         check_by_solving(&checker)
 
 
@@ -147,6 +138,42 @@ cdef inline void allow(Budget *budget, uint64_t probes, uint64_t microseconds) n
                  PROBES_PER_CHECK)
 
 
+cdef inline bint has_time(Checker *checker) noexcept nogil:
+    allow(checker.budget, 0, checker.time)
+    return not budget_check(checker.budget)
+
+
+cdef inline bint takes_turn(Checker *checker, uint64_t probes) noexcept nogil:
+    """Whether another search is called for. If so, it has this many probes."""
+    if checker.verdict.legality != UNDECIDED or not has_time(checker):
+        return False
+    allow(checker.budget, probes, checker.time)
+    return True
+
+
+cdef inline void check_round(Checker *checker, int method, uint64_t probes) noexcept nogil:
+    cdef int style
+    # 1. Backwards, which is how most illegal tableaus show.
+    if takes_turn(checker, probes):
+        check_backward(checker, checker.deck.size)
+
+    # 2. A fault among the first slots shows soonest when the others are left out.
+    if takes_turn(checker, probes // 4):
+        while checker.horizon < checker.deck.size and check_backward(checker, checker.horizon):
+            checker.horizon += 2
+    if method == METHOD_BACKWARD:
+        return
+
+    # 3. Forwards, in each style.
+    for style in range(STYLES):
+        if takes_turn(checker, probes):
+            check_forward(checker, style)
+
+    # 4. The checker must accept its own output, which has no moves. The solver finds it again.
+    if not checker.solved and takes_turn(checker, probes):
+        check_by_solving(checker)
+
+
 cdef inline bint check_backward(Checker *checker, int horizon) noexcept nogil:
     """True if the tableau is legal as far as the horizon."""
     cdef BackwardSearch search
@@ -162,20 +189,23 @@ cdef inline bint check_backward(Checker *checker, int horizon) noexcept nogil:
     return reached
 
 
-cdef inline void check_horizons(Checker *checker, uint64_t microseconds) noexcept nogil:
-    cdef Budget *budget = checker.budget
-    cdef uint64_t end = budget.progress.nodes + QUICK_PROBES
-    cdef int horizon
-    for horizon in range(2, checker.deck.size, 2):
-        allow(budget, end - min(budget.progress.nodes, end - 1), microseconds)
-        if not check_backward(checker, horizon):
-            return
+cdef inline void check_forward(Checker *checker, int style) noexcept nogil:
+    cdef ForwardSearch search
+    cdef Legality found = search_forward(
+        &search, checker.deck, checker.tableau, style, checker.room, checker.budget
+    )
+    if found == LEGAL:
+        checker.verdict.proof = search.line
+        record_legal(checker)
+    elif found == ILLEGAL:
+        checker.verdict.legality = ILLEGAL
 
 
 cdef inline void check_by_solving(Checker *checker) noexcept nogil:
     cdef Solver solver
     branch_and_bound(&solver, checker.deck, checker.room, checker.budget)
     checker.verdict.bound = max(checker.verdict.bound, solver.bound)
+    checker.solved = solver.fewest <= solver.bound
     record_line(checker, &solver.best)
 
 

@@ -1,4 +1,4 @@
-"""The backward search, the review's searches and the count, against full enumeration."""
+"""The searches for legality, the review's searches and the count, against full enumeration."""
 
 import functools
 import itertools
@@ -18,6 +18,7 @@ from tests.accordion.tableaus import (
     BOTH_GAMES,
     REVIEW_DECK,
     altered,
+    cases,
     close_deck,
     played,
 )
@@ -27,39 +28,41 @@ BOTTOM = 128  # as in tableau.pxd
 
 
 @functools.cache
-def backward_search():
+def searches():
     """Not a fixture, as a benchmark uses it too. Optimised, for the millions of probes."""
-    module = compiled(Path(__file__).with_name("backward_search.pyx"))
+    module = compiled(Path(__file__).with_name("searches.pyx"))
     return module.search, bytearray(16 * MEGABYTE)
 
 
-def prove(deck, tableau, usual=False, storage=None, limit=0, best_first=True, horizon=None):
-    """The backward search alone: whether it is legal, or None past the limit; and the probes."""
-    search, roomy = backward_search()
+def prove(
+    deck, tableau, usual=False, storage=None, limit=0, best_first=True, horizon=None, style=None
+):
+    """One search alone, forwards if it has a style: whether it is legal, or None; the probes."""
+    search, roomy = searches()
     cards = deck.split()
     target = bytes(
         cards.index(card) | (0 if height else BOTTOM)
         for pile in tableau
         for height, card in enumerate(reversed(re.findall("..", pile)))
     )
-    legal, line, probes = search(
-        faces_of(cards), usual, target, horizon or len(cards), limit, best_first, storage or roomy
-    )
+    options = horizon or len(cards), limit, best_first, style, storage or roomy
+    legal, line, probes = search(faces_of(cards), usual, target, *options)
     if legal and not horizon:
         assert format_tableau(Replay(cards, usual).follow_line(line).piles) == list(tableau)
     return legal, probes
 
 
-def prover_of(deck, usual, best_first=True):
-    storage = bytearray(MEGABYTE)
-    return lambda tableau: prove(deck, tableau, usual, storage, best_first=best_first)[0]
+def prover_of(deck, usual, **options):
+    storage = None if "style" in options else bytearray(MEGABYTE)
+    return lambda tableau: prove(deck, tableau, usual, storage, **options)[0]
 
 
 @BOTH_GAMES
+@pytest.mark.parametrize("options", [{}, {"style": 0}], ids=["backward", "forward"])
 @pytest.mark.parametrize("seed", range(2))
-def test_every_arrangement_of_five_cards(seed, usual):
+def test_every_arrangement_of_five_cards(seed, usual, options):
     deck = close_deck(random.Random(seed), 5)
-    is_legal, found = prover_of(deck, usual), set()
+    is_legal, found = prover_of(deck, usual, **options), set()
     for order in itertools.permutations(deck.split()):
         for cuts in itertools.product(["", " "], repeat=4):
             tableau = tuple("".join(map(str.__add__, order, [*cuts, ""])).split())
@@ -75,8 +78,9 @@ def agree_with_enumeration(seed, cards, usual, sample):
     legal = reference.legal_tableaus(deck, usual)
     chosen = rng.sample(sorted(legal), min(sample, len(legal)))
     tableaus = {*chosen, *(altered(tableau, rng) for tableau in chosen)}
-    for best_first in (True, False):
-        assert set(filter(prover_of(deck, usual, best_first), tableaus)) == tableaus & legal
+    for options in ({}, {"best_first": False}, {"style": seed % 3}):
+        is_legal = prover_of(deck, usual, **options)
+        assert all(is_legal(tableau) is (tableau in legal) for tableau in tableaus)
     storage = bytearray(MEGABYTE)
     for number, tableau in enumerate(chosen):
         horizon, best_first = 1 + number // 2 % cards, number % 2
@@ -127,31 +131,50 @@ def test_full_decks_from_random_play(usual):
     for seed in range(10):
         deck, tableau = played(seed, usual=usual)
         assert prove(deck, tableau, usual)[0]
+        assert prove(deck, tableau, usual, style=seed % 2)[0]
         assert all(prove(deck, tableau, usual, horizon=horizon)[0] for horizon in (5, 10, 15))
 
 
-def test_a_horizon_shows_a_fault_that_the_rest_of_the_deck_hides():
+def test_piles_that_wait_their_turn_make_a_proof_short():
     deck, tableau = played(105)
-    tableau = altered(tableau, random.Random(105))
+    assert prove(deck, altered(tableau, random.Random(105)), limit=100_000)[0] is False
+
+
+def test_a_horizon_shows_a_fault_that_the_rest_of_the_deck_hides():
+    deck = (
+        "9h js td 8s ts ks qd 6s 4c th ad 9s 9d qh 9c 5h kd 6c 2h 5c 7d jc 3c 6d ah 4h "
+        "7h 2d kh 3d qs 5d jh 5s kc 8h 4d 2s 6h 4s tc 8d ac jd 7s 7c 3h qc as 3s 2c 8c"
+    )
+    tableau = [
+        "th9h",
+        "3sas3h6h4s2s4d5sqs5d3d2d4h8hjhkh7hah7sactckc8c3cjc"
+        "2hqc2c5c6c8s9c5hqh7d6d8djdkd9d9sad7c4cqd6ststdksjs",
+    ]
     assert prove(deck, tableau, limit=100_000)[0] is None
-    verdict = check(deck, tableau)
+    verdict = check(deck, tableau, method="backward")
     assert verdict.legal is False
     assert verdict.probes < 40_000
 
 
 def test_a_full_storage_changes_no_verdict():
-    spilled = set()
-    for seed in range(200):
-        deck, tableau = played(seed, 24)
-        tableau = altered(tableau, random.Random(seed))
-        roomy, probes = prove(deck, tableau, limit=60_000)
-        if roomy is not None and probes > 10_000:
-            tight, more = prove(deck, tableau, storage=bytearray(MEGABYTE), limit=400_000)
-            assert tight in (roomy, None)
-            if tight is not None and more != probes:
-                verdict = check(deck, tableau, method="backward", storage=bytearray(MEGABYTE))
-                assert verdict.legal is roomy
-                spilled.add(tight)
-        if spilled:
-            break
-    assert spilled
+    deck = (
+        "7d qd qc 2c 4s 6h 3d 3s ks qs qh ad 6c kh kd ac jc 3c 4d 8s 9s 6s 7s 7h 2s 5c "
+        "6d td jd kc 2h 4h 8h 2d 5d 4c 7c as 5h tc 9d js 8d ah 5s 9c 3h jh 9h ts th 8c"
+    )
+    tableau = [
+        "8c9c8d9dkdkhadks3s3d4s2cqcqd7d",
+        "ts9hjh3hahthtc4d7cjc3cac6c5sjsas2s9s5h5d2d4cjdtd6d4h8h2hkc5c7h7s6s8sqhqs6h",
+    ]
+    roomy, probes = prove(deck, tableau)
+    tight, more = prove(deck, tableau, storage=bytearray(MEGABYTE))
+    assert roomy is tight is False
+    assert more > probes
+
+
+def test_a_forward_search_that_runs_out_of_room_claims_nothing():
+    deck, tableau = next(
+        (case["deck"], case["tableau"])
+        for case in cases("full-deck.jsonl")
+        if prove(case["deck"], case["tableau"], limit=60_000, style=0)[0] is None
+    )
+    assert prove(deck, tableau, storage=bytearray(MEGABYTE), style=0)[0] is None

@@ -89,7 +89,7 @@ cdef inline bint gap_stays_passable(
             lowest = min(lowest, card)
             if (early & sets.glued) >> card & 1:
                 # This one leaves by a split into the gap, at a slot no lower than `lowest`.
-                if blockers or card < opened:
+                if blockers or lowest < opened:
                     return False
                 if opened < 0:
                     opened = lowest
@@ -102,6 +102,7 @@ cdef inline int helpers_feature(
     """0 if no card that matches the one under a glued card can be on top when it splits off.
 
     Such a helper is a higher card: above it with no lower one between, or lifted from the left.
+    The count takes in glued cards on the left, as the network knows it, though none can be lifted.
     """
     cdef uint64_t wanted = deck.matches[it.under] & cards_over(it.card) & ~sets.open
     cdef uint64_t beyond = sets.open & ~cards_below(it.carrier), run = 0
@@ -113,7 +114,7 @@ cdef inline int helpers_feature(
         place += 1
     count = min(bits_count((left | run) & wanted), 5)
     if not run & wanted:
-        return count
+        return count if left & wanted & ~sets.glued else 0
     if place == it.end and deck_match(deck, tableau.cards[place - 1], it.under):
         return 10 + count
     return 5 + count

@@ -7,7 +7,7 @@ from libc.stdint cimport uint8_t
 
 from challenge.accordion._rules.tableau cimport (
     BOTTOM, CARD, MOVE_FAR, MOVE_SINGLE, Deck, Piles, Tableau, deck_match, pile_size, pile_slot,
-    piles_find, tableau_exchange, tableau_remove,
+    pile_top, piles_find, tableau_exchange, tableau_remove,
 )
 
 
@@ -21,13 +21,16 @@ cdef struct Predecessors:
     uint8_t moves[MAX_PREDECESSORS]   # from each of them
 
 
-cdef inline void add_unmoves(
+cdef inline int add_unmoves(
     Predecessors *found, const Deck *deck, const Tableau *tableau, const Piles *piles, int pile,
     int horizon,
 ) noexcept nogil:
-    """The moves that may have ended on this pile, which has two or more cards."""
+    """The moves that may have ended on this pile, which has two or more cards.
+
+    Returns the last pile whose own moves could alter them, or add to them.
+    """
     cdef int end = piles.start[pile + 1], top = tableau.cards[end - 1] & CARD
-    cdef int place, card, places, landing, lowest = CARD + 1
+    cdef int place, card, places, landing, lowest = CARD + 1, last = pile
     cdef Tableau *earlier
     # Splits
     for place in range(end - 1, piles.start[pile], -1):
@@ -41,6 +44,12 @@ cdef inline void add_unmoves(
         while (places <= deck.far and pile + places < piles.count
                and pile_slot(tableau, piles, pile + places) < card):
             places += 1
+        # A pile in between matters if it too can cross the new slot. In the usual game it always
+        # does, as two piles in between allow a split that one forbids.
+        if places <= deck.far and (
+            not deck.singles or pile_top(tableau, piles, pile + places - 1) > card
+        ):
+            last = max(last, pile + places - 1)
         if card >= horizon and places <= deck.far:
             found.tableaus[found.count], found.moves[found.count] = tableau[0], 0
             tableau_remove(&found.tableaus[found.count], place, end)
@@ -60,24 +69,25 @@ cdef inline void add_unmoves(
                 found.moves[found.count] = (4 * (pile + places) + MOVE_SINGLE
                                             + MOVE_FAR * (places > 1))
                 found.count += 1
+                last = max(last, pile + places)
+    return last
 
 
 cdef inline void generate_predecessors(
     Predecessors *found, const Deck *deck, const Tableau *tableau, int horizon
 ) noexcept nogil:
-    """Only in the leftmost stretch that has work to do: a partial-order reduction.
+    """Only those of the first few piles: a partial-order reduction, by a stubborn set.
 
-    A stretch ends at a slot that no card on its left will reach. Neither side can then help or
-    hinder the other, so the order between them does not matter.
+    The set begins with the first pile that has work to do, and takes in each pile that its moves
+    depend on. Every way home has a move of the set, and the first such move could as well come
+    before all others. So a pile on the right waits until one on its left needs it.
     """
     cdef Piles piles
-    cdef int pile, place, reach = -1
+    cdef int pile, last = -1
     piles_find(&piles, tableau)
     found.count = 0
     for pile in range(piles.count):
-        if 0 <= reach < pile_slot(tableau, &piles, pile):
+        if 0 <= last < pile:
             break
         if pile_size(&piles, pile) > 1:
-            add_unmoves(found, deck, tableau, &piles, pile, horizon)
-            for place in range(piles.start[pile], piles.start[pile + 1]):
-                reach = max(reach, tableau.cards[place] & CARD)
+            last = max(last, add_unmoves(found, deck, tableau, &piles, pile, horizon))
