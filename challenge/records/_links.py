@@ -32,7 +32,9 @@ _RESULTS = {"rb": "W+R", "rw": "B+R", "fb": "W+F", "fw": "B+F"}
 
 
 def recognises(source: Source) -> bool:
-    return any(LINK.search(line) for line in source.head.split("\n") if without_comment(line))
+    """A link in a transcript's comment does not count."""
+    lines = (line.partition(";")[0] for line in source.head.split("\n") if without_comment(line))
+    return any(map(LINK.search, lines))
 
 
 def read(source: Source) -> Iterator[Record | ValueError]:
