@@ -128,7 +128,7 @@ def test_no_swap_is_offered_even_in_a_finished_game():
     board = hex.Board(2)
     for move in (0, 1), (0, 0), (1, 0):
         assert not board.mask()[4]
-        with pytest.raises(IllegalMoveError, match="no pie rule"):
+        with pytest.raises(IllegalMoveError, match="no swap rule"):
             board.push(board.to_move(4))
         board.push(move)
     assert board.is_over()

@@ -19,17 +19,18 @@ from challenge.hex._rules.observation cimport PLANES, position_mask, position_ob
 from challenge.hex._rules.perft cimport MAX_PERFT_DEPTH, position_perft
 from challenge.hex._rules.playouts cimport playouts_scratch_bytes, position_playouts
 from challenge.hex._rules.position cimport (
-    NOBODY, Position, position_empties, position_free, position_has_won, position_hash,
+    HORIZONTAL, NOBODY, Position, position_empties, position_free, position_has_won, position_hash,
     position_play, position_side_at, position_start, position_toggle, position_undo,
     position_winner,
 )
+from challenge.hex._rules.swap cimport first_stone, moves_to_swap, perft_of_swaps, position_swap
 from challenge.hex._search.time_management cimport plan_effort
 
 from challenge._core.types import IllegalMoveError, Side
 
 cdef tuple SIDES = (*Side, None)
 
-SWAP = (-2, -2)   # the pie rule's move, which has an action on every board
+SWAP = (-2, -2)   # the swap rule's move, which has an action on every board
 
 
 cdef inline object side_of(int side):
@@ -39,17 +40,20 @@ cdef inline object side_of(int side):
 cdef class CompiledBoard(BoardBinding):
     cdef Position position
     cdef int connected   # the side that has won, or NOBODY
+    cdef bint has_swap_rule
 
     def __cinit__(self):
         position_start(&self.position, 11)
         self.connected = NOBODY
 
-    def __init__(self, size=11):
+    def __init__(self, size=11, swap=False):
         cdef long length = clamped(size)
         if not 2 <= length <= MAX_SIZE:
             raise ValueError(f"a Hex board's size must be from 2 to 64, not {size}")
+        if swap not in (False, True):
+            raise TypeError(f"swap must be True or False, not {swap!r:.40}")
         position_start(&self.position, length)
-        self.played, self.connected = [], NOBODY
+        self.played, self.connected, self.has_swap_rule = [], NOBODY, swap
 
     def _set_up(self, first, second, turn):
         cdef Position position
@@ -75,6 +79,18 @@ cdef class CompiledBoard(BoardBinding):
         """The side to move."""
         return side_of(self.position.turn)
 
+    @property
+    def swap(self):
+        """Whether the game has the swap rule."""
+        return self.has_swap_rule
+
+    cpdef bint _may_swap(self) noexcept:
+        return self.has_swap_rule and moves_to_swap(&self.position) == 0
+
+    cpdef bint _awaits_swap(self) noexcept:
+        """Whether the swap is legal now, or will be after this move."""
+        return self.has_swap_rule and moves_to_swap(&self.position) >= 0
+
     def __getitem__(self, cell):
         """The side whose stone is on (row, col), or None. IndexError if it is off the board."""
         cdef int index = self.cell_on_board(cell, self.position.size)
@@ -96,24 +112,27 @@ cdef class CompiledBoard(BoardBinding):
         return self.cells_in(rows, self.position.size)
 
     def legal_moves(self):
-        """The empty cells in reading order; [] when the game is over."""
+        """The empty cells in reading order, then SWAP if it is legal; [] when the game is over."""
         cdef uint64_t rows[MAX_SIZE]
         cdef int row
         if self.connected != NOBODY:
             return []
         for row in range(self.position.size):
             rows[row] = position_free(&self.position, row)
-        return self.cells_in(rows, self.position.size)
+        cdef list moves = self.cells_in(rows, self.position.size)
+        if self._may_swap():
+            moves.append(SWAP)
+        return moves
 
     def push(self, move):
         """Put a stone for the side to move.
 
         Args:
-            move: an empty cell, as (row, col).
+            move: an empty cell, as (row, col); or SWAP, as the second move under the swap rule.
 
         Raises:
-            IllegalMoveError: the cell is taken or off the board, the move is a pass, or the game
-                is over. The board stays as it was.
+            IllegalMoveError: the cell is taken or off the board, the move is a pass or a swap
+                that is not allowed, or the game is over. The board stays as it was.
             TypeError: `move` is not a pair of integers.
         """
         cdef int cell = self.cell_of(move, self.position.size), mover = self.position.turn
@@ -122,7 +141,16 @@ cdef class CompiledBoard(BoardBinding):
         elif cell == PASS_CELL:
             reason = "Hex has no pass"
         elif not cell_is_on_board(cell, self.position.size):
-            reason = "this game has no pie rule" if tuple(move) == SWAP else "it is off the board"
+            if tuple(move) != SWAP:
+                reason = "it is off the board"
+            elif not self.has_swap_rule:
+                reason = "this game has no swap rule"
+            elif not self._may_swap():
+                reason = "only the second move can be a swap"
+            else:
+                self.played.append(SWAP)
+                position_swap(&self.position)
+                return
         elif position_side_at(&self.position, cell) != NOBODY:
             reason = "the cell is taken"
         else:
@@ -153,6 +181,9 @@ cdef class CompiledBoard(BoardBinding):
         Raises:
             IndexError: no move has been played.
         """
+        if self.has_swap_rule and self.played and self.played[len(self.played) - 1] == SWAP:
+            position_swap(&self.position)
+            return self.played.pop()
         cdef int cell = self.take_back(self.position.size)
         if cell == PASS_CELL:
             self.position.turn ^= 1
@@ -166,7 +197,7 @@ cdef class CompiledBoard(BoardBinding):
         """An independent board with the same position and moves."""
         cdef CompiledBoard board = CompiledBoard.__new__(type(self))
         board.position, board.connected = self.position, self.connected
-        board.played = self.played.copy()
+        board.played, board.has_swap_rule = self.played.copy(), self.has_swap_rule
         return board
 
     def _key(self):
@@ -175,7 +206,7 @@ cdef class CompiledBoard(BoardBinding):
         for row in range(size):
             for side in range(2):
                 key = key_add(key, self.position.stones[row][side])
-        return key
+        return key_add(key, 1) if self._awaits_swap() else key
 
     def _planes(self):
         cdef bytearray planes = blank_bytes(PLANES * self.position.size * self.position.size)
@@ -186,6 +217,7 @@ cdef class CompiledBoard(BoardBinding):
         cdef bytearray mask = blank_bytes(self.position.size * self.position.size + 1)
         if self.connected == NOBODY:
             position_mask(&self.position, <uint8_t *><char *>mask)
+            mask[len(mask) - 1] = self._may_swap()
         return mask
 
     def is_over(self):
@@ -199,18 +231,23 @@ cdef class CompiledBoard(BoardBinding):
     cdef BoardBinding frozen(self):
         cdef CompiledBoard board = CompiledBoard.__new__(CompiledBoard)
         board.position, board.connected = self.position, self.connected
+        board.has_swap_rule = self.has_swap_rule
         for age, move in enumerate(self.played[max(len(self.played) - 2, 0):][::-1]):
+            if move == SWAP:   # the stone that it made stands for both moves
+                board.position.recent[age] = first_stone(&self.position, HORIZONTAL)
+                break
             if move != self.move_of[PASS_CELL]:
                 board.position.recent[age] = self.cell_of(move, self.position.size)
         return board
 
     cdef DepthLimits depth_limits(self) noexcept:
-        return DepthLimits(
-            position_empties(&self.position) if self.connected == NOBODY else 0, MAX_PERFT_DEPTH
-        )
+        cdef int longest = position_empties(&self.position) + self._awaits_swap()
+        return DepthLimits(longest if self.connected == NOBODY else 0, MAX_PERFT_DEPTH)
 
     cdef uint64_t count_lines(self, int depth, Budget *budget) noexcept nogil:
-        return position_perft(&self.position, position_empties(&self.position), depth, budget)
+        cdef Position *position = &self.position
+        cdef uint64_t swaps = perft_of_swaps(position, depth, budget) if self.has_swap_rule else 0
+        return position_perft(position, position_empties(position), depth, budget) + swaps
 
     cdef int play_out(
         self, uint64_t games, uint64_t *tally, Random *random, Budget *budget

@@ -9,6 +9,8 @@ from challenge._core.analysis.analyser import Analyser, SearchTraits
 from challenge._core.analysis.calibration import Calibration
 from challenge._core.analysis.result import Analysis
 from challenge.hex._api.board import Board
+from challenge.hex._api.first_move import Judge
+from challenge.hex._api.swap_analysis import SwapAnalyser
 
 if TYPE_CHECKING:
     from threading import Event
@@ -53,4 +55,7 @@ def analyse(
     ((1, 0), 1.0, True)
     """
     board = Board._checked(board)
+    if board._awaits_swap():
+        judge = Judge(board._plain_copy(), seconds, nodes, seed, storage)
+        return SwapAnalyser(judge, _TRAITS, multipv, progress, stop).run()
     return Analyser(board, _TRAITS, seconds, nodes, multipv, seed, storage, progress, stop).run()

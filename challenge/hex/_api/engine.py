@@ -3,21 +3,23 @@
 from __future__ import annotations
 
 from collections.abc import Callable
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 from challenge._core.binding import board as binding
 from challenge._core.levels import best_move_at
 from challenge._core.storage.pages import new_storage
-from challenge._core.types import MEGABYTE, Move, Solution, SolveProgress
+from challenge._core.types import Move, Solution, SolveProgress
 from challenge.hex._api.board import Board
+from challenge.hex._api.first_move import SOLVER_STORAGE, Judge, early_move
 from challenge.hex._api.levels import LEVELS
+from challenge.hex._module import SWAP
 
 if TYPE_CHECKING:
     from os import PathLike
 
     from _typeshed import WriteableBuffer
 
-_SOLVER_STORAGE = 16 * MEGABYTE
+_OPENING_NODES = 1000
 
 
 def best_move(
@@ -30,7 +32,7 @@ def best_move(
     weights: str | PathLike[str] | bytes | None = None,
     level: str | int | None = None,
 ) -> Move:
-    """The engine's move.
+    """The engine's move. Under the swap rule it opens with a fair cell, and swaps a strong one.
 
     Args:
         board: the position, which is left as it is.
@@ -57,8 +59,18 @@ def best_move(
     (1, 0)
     """
     board = Board._checked(board)
-    move: Move = best_move_at(LEVELS, level, board, seconds, nodes, seed, storage, weights)
-    return move
+    if not board._awaits_swap():
+        move: Move = best_move_at(LEVELS, level, board, seconds, nodes, seed, storage, weights)
+        return move
+
+    def search(**limits: Any) -> Move:
+        plain = board._plain_copy()
+        return early_move(Judge(plain, **limits, seed=seed, storage=storage, weights=weights))
+
+    if level is None:
+        return search(seconds=seconds, nodes=nodes)
+    chosen: Move = LEVELS.choose(board, LEVELS[level].with_effort(nodes, seconds), seed, search)
+    return chosen
 
 
 def solve(
@@ -78,7 +90,8 @@ def solve(
         progress: called with a SolveProgress about twenty times a second.
 
     Returns:
-        A score of 1 or -1 for the side to move, and a move that wins if any does.
+        A score of 1 or -1 for the side to move, and a move that wins if any does. Under the swap
+        rule the second player always wins, so an empty board needs no search.
 
     Raises:
         TimeoutError: `seconds` ran out.
@@ -90,5 +103,18 @@ def solve(
     >>> hex.solve(hex.Board(4)).score
     1
     """
-    storage = new_storage(_SOLVER_STORAGE) if storage is None else storage
-    return binding.solve(Board._checked(board), storage, seconds, progress)
+    board = Board._checked(board)
+    storage = new_storage(SOLVER_STORAGE) if storage is None else storage
+    if not board._awaits_swap():
+        return binding.solve(board, storage, seconds, progress)
+    if not board._may_swap():
+        judge = Judge(board._plain_copy(), seconds, _OPENING_NODES, 0, storage)
+        move = early_move(judge)
+        return Solution(-1, move, judge.effort.nodes_spent, (move,))
+
+    def report(found: SolveProgress) -> None:
+        if progress:
+            progress(SolveProgress(found.nodes, 1, 1, None))
+
+    plain = binding.solve(board, storage, seconds, report)
+    return plain if plain.score > 0 else Solution(1, SWAP, plain.nodes, (SWAP,))

@@ -1,6 +1,6 @@
 """Hex as a contest: its scoring, and its line in the table of games."""
 
-from challenge._core.board.game import Conventions, DrawingStyle, Game
+from challenge._core.board.game import Conventions, DrawingStyle, Game, Notation
 from challenge._core.board.scoring import timed_score, timed_scores
 from challenge._core.board.symmetry import HALF_TURN, IDENTITY
 from challenge.hex import _module
@@ -8,6 +8,7 @@ from challenge.hex._api.analysis import analyse
 from challenge.hex._api.board import Board
 from challenge.hex._api.engine import best_move, solve
 from challenge.hex._api.levels import LEVELS
+from challenge.hex._api.names import format_move, parse_move
 from challenge.hex._api.notation import read_positions
 
 
@@ -47,6 +48,7 @@ GAME = Game(
     read_positions=read_positions,
     # A mirror breaks the adjacency, and a transposition gives each side the other's edges.
     symmetries=(IDENTITY, HALF_TURN),
+    notation=Notation(format_move=lambda move, size: format_move(move), parse_move=parse_move),
     style=DrawingStyle(
         grid="hexagons",
         ground="#d9b46c",

@@ -8,6 +8,7 @@ from collections.abc import Iterator
 from challenge._core.levels import FULL, Level, Levels
 from challenge._core.types import Move, Side
 from challenge.hex._api.board import Board
+from challenge.hex._module import SWAP
 
 _STEPS = (0, 1), (0, -1), (1, 0), (-1, 0), (1, -1), (-1, 1)
 _BLOCKING_SHARE = 0.35
@@ -16,8 +17,11 @@ _BLOCKING_SHARE = 0.35
 def novice_move(board: Board, rng: random.Random) -> Move:
     """Lengthen a chain along its shortest path, or stand right in front of the opponent's.
 
-    A novice sees a win in one move, for either side, and knows nothing of bridges.
+    A novice sees a win in one move, for either side, and knows nothing of bridges. It swaps a
+    first stone that is near the middle.
     """
+    if board._may_swap() and is_central(board.cells(Side.FIRST)[0], board.size):
+        return SWAP
     (own_gaps, own_path), (their_gaps, their_path) = (
         _shortest_paths(board, side) for side in (board.turn, board.turn.opponent)
     )
@@ -26,9 +30,13 @@ def novice_move(board: Board, rng: random.Random) -> Move:
     beside = [
         cell for cell in path if any(board[each] == side for each in _neighbours(cell, board.size))
     ]
-    middle = (board.size - 1) / 2
-    inner = [cell for cell in path if max(abs(each - middle) for each in cell) <= middle / 2]
+    inner = [cell for cell in path if is_central(cell, board.size)]
     return rng.choice(beside or inner or path)
+
+
+def is_central(cell: Move, size: int) -> bool:
+    middle = (size - 1) / 2
+    return max(abs(each - middle) for each in cell) <= middle / 2
 
 
 def _shortest_paths(board: Board, side: Side) -> tuple[float, list[Move]]:

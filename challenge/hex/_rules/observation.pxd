@@ -2,7 +2,7 @@
 #
 # Plane 0 has the mover's stones and plane 1 the opponent's. Plane 2 is all ones when H is to move,
 # which tells the edges that the mover must join. The actions are the cells in reading order, and
-# then the swap, which needs the pie rule.
+# then the swap, which needs the swap rule.
 
 from libc.stdint cimport uint8_t
 from libc.string cimport memset
