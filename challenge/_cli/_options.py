@@ -34,6 +34,15 @@ def add_game(parser: argparse.ArgumentParser, names: Collection[str] = GAMES) ->
     )
 
 
+def add_swap(parser: argparse._ActionsContainer) -> None:
+    parser.add_argument("--swap", action="store_true", help="Hex: with the swap rule")
+
+
+def check_swap(arguments: argparse.Namespace) -> None:
+    if arguments.swap and not GAMES[arguments.game].conventions.swaps:
+        raise ValueError("--swap is only for Hex")
+
+
 def add_record_format(parser: argparse.ArgumentParser, of: str) -> None:
     parser.add_argument(
         "--format", choices=NAMES, metavar="FORMAT", help=f"of {of} (default: by its content)"

@@ -4,7 +4,7 @@ import argparse
 import random
 from pathlib import Path
 
-from challenge._cli._options import add_game, add_record_format, board_size
+from challenge._cli._options import add_game, add_record_format, add_swap, board_size, check_swap
 from challenge._core.board.game import Game
 from challenge._core.board.protocol import BaseBoard
 from challenge._core.levels import LADDER
@@ -14,7 +14,7 @@ from challenge._games import GAMES
 from challenge._opponent import Opponent
 from challenge.records._files import RecordFile
 from challenge.records._go_rules import HANDICAP_KOMI
-from challenge.records._record import SetUp, set_up, skip_forced_pass
+from challenge.records._record import SetUp, set_up, skip_forced_pass, swap_option
 
 HELP = "play against the engine"
 
@@ -34,6 +34,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     add_record_format(parser, "--load's record")
     parser.add_argument("--komi", type=float, help="Go (default: 7.5, or 0.5 with a handicap)")
     parser.add_argument("--handicap", type=int, metavar="N", help="Go: Black starts with N stones")
+    add_swap(parser)
     parser.add_argument("--save", metavar="FILE", help="write the game here after every move")
     parser.add_argument("--seed", type=int, metavar="N", help="repeat a game (default: any)")
 
@@ -44,12 +45,17 @@ def run(arguments: argparse.Namespace) -> int:
 
     game = GAMES[arguments.game]
     level = game.levels.name_of(arguments.level)
+    check_swap(arguments)
     if "-" in (arguments.load, arguments.save):
         raise ValueError("--load and --save need a file: the game uses standard input and output")
     file = None
     if arguments.load:
         file = RecordFile(
-            arguments.load, format=arguments.format, game=game.name, may_be_typed=True
+            arguments.load,
+            format=arguments.format,
+            game=game.name,
+            may_be_typed=True,
+            swap=arguments.swap,
         )
     has_terms = arguments.komi is not None or arguments.handicap is not None
     if has_terms and (file or not game.territory):
@@ -76,7 +82,7 @@ def _new_game(game: Game, arguments: argparse.Namespace) -> BaseBoard:
     komi = HANDICAP_KOMI if arguments.komi is None and arguments.handicap else arguments.komi
     # Under Chinese rules White also gets a point for each handicap stone.
     options = {} if komi is None else {"komi": komi + (arguments.handicap or 0)}
-    board = game.new_board(arguments.size, **options)
+    board = game.new_board(arguments.size, **options, **swap_option(arguments.swap))
     if game.territory and arguments.handicap:
         points = game.territory.handicap_points(board.shape[0], arguments.handicap)
         board = set_up(board, SetUp.handicap(points))

@@ -12,7 +12,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from challenge import get_include
-from challenge._cli._options import board_size, byte_count
+from challenge._cli._options import add_swap, board_size, byte_count
 from challenge._cli._output import warn
 from challenge._core.board.sizes import size_text
 from challenge._core.messages import errors_from
@@ -52,7 +52,8 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     add("entries", nargs="*", default=[], metavar="ENTRY", help="see below")
     parser.set_defaults(trailing="entries")
 
-    add = parser.add_argument_group("schedule").add_argument
+    schedule = parser.add_argument_group("schedule")
+    add = schedule.add_argument
     add("--sizes", type=_sizes, metavar="8,16", help="in Connect Four such as 7x6,9x7x5")
     add("--rounds", type=int, metavar="N", help="default: 1, or up to 10000 with --sprt")
     add("--seed", type=int, default=0, metavar="N", help="each game's seeds follow from it")
@@ -65,6 +66,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     )
     add("--openings", type=Path, metavar="FILE", help="start from these games, one a round")
     add("--opening-plies", type=int, default=0, metavar="N", help="start with N random moves")
+    add_swap(schedule)
 
     add = parser.add_argument_group("each entry's limits").add_argument
     add(
@@ -193,7 +195,7 @@ def _plan(game: str, entries: list[str], arguments: argparse.Namespace) -> Plan:
 
     sizes, openings = arguments.sizes, list[list[AnyMove]]()
     if arguments.openings:
-        size, openings = _read_openings(game, arguments.openings)
+        size, openings = _read_openings(game, arguments.openings, arguments.swap)
         if sizes and set(map(GAMES[game].board_size, sizes)) != {size}:
             raise ValueError(
                 f"the openings in {arguments.openings} are for size {size_text(size)} only"
@@ -213,27 +215,31 @@ def _plan(game: str, entries: list[str], arguments: argparse.Namespace) -> Plan:
         sprt=arguments.sprt and Sprt(**arguments.sprt),
         opening_plies=arguments.opening_plies,
         openings=openings,
+        swap=arguments.swap,
         replace=arguments.replace,
     )
 
 
-def _read_openings(game: str, path: Path) -> tuple[Size, list[list[AnyMove]]]:
+def _read_openings(game: str, path: Path, swap: bool) -> tuple[Size, list[list[AnyMove]]]:
     from challenge.records._files import RecordFile
+    from challenge.records._record import swap_option
 
-    file = RecordFile(path, game=game)
+    file = RecordFile(path, game=game, swap=swap)
     boards = [file.replay(index) for index in range(len(file.records))]
     size = boards[0].size
     for number, board in enumerate(boards, 1):
         rules = GAMES[game]
         if not isinstance(board, rules.board) or (
-            board.root() != rules.new_board(size, **rules.options_of(board))
+            board.size != size or board.root()._setup() != rules.new_board(size)._setup()
         ):
             raise ValueError(
                 f"{path}: game {number} is not {game} on size {size_text(size)}, "
                 "played from the usual start"
             )
         with errors_from(f"{path}: game {number} breaks the contest's rules"):
-            replayed = rules.board_after(size, board.moves)
+            replayed = rules.board_after(
+                size, board.moves, **swap_option(swap and rules.conventions.swaps)
+            )
         if replayed.is_over():
             raise ValueError(f"{path}: game {number} is a finished game, not an opening")
     return size, [board.moves for board in boards]

@@ -16,7 +16,7 @@ from challenge._play.loaded import ENGINE, PERSON, LoadedGame
 from challenge._play.painting import paint
 from challenge.records._files import file_text, format_for
 from challenge.records._outcome import describe
-from challenge.records._record import Header
+from challenge.records._record import SWAP, Header, has_swap_rule
 from challenge.records._text import write_text
 
 _HELP = """\
@@ -131,7 +131,7 @@ class Match:
 
     def move(self, text: str) -> None:
         self._require_play()
-        if not any(map(str.isdigit, text)) and text.lower() != "pass":
+        if not any(map(str.isdigit, text)) and text.lower() not in self._words:
             raise ValueError(
                 f"{excerpt(text)!r} is neither a move such as {self.example} nor a command (help)"
             )
@@ -142,6 +142,11 @@ class Match:
             raise ValueError(f"{self._names([move])} is illegal: {why_illegal(error)}") from None
         self.undone.clear()
         self._advance()
+
+    @property
+    def _words(self) -> tuple[str, ...]:
+        """The moves that have no digit."""
+        return ("pass", "swap", "swap-pieces") if self.game.conventions.swaps else ("pass",)
 
     def _require_play(self) -> None:
         if not self._goes_on:
@@ -160,10 +165,17 @@ class Match:
                 break
             else:
                 board.push(self.opponent.choose(board, self.game.levels[self.level]))
-                name = self._names(board.moves[-1:])
-                news.append("The engine passes." if name == "pass" else f"The engine plays {name}.")
+                news.append(f"The engine {self._last_deed()}.")
+        if self._goes_on and SWAP in board.legal_moves():
+            news.append("You may type swap, to take that stone as yours in its mirror image.")
         self._autosave()
         self.draw(*news)
+
+    def _last_deed(self) -> str:
+        move = self.board.moves[-1]
+        if move == SWAP:
+            return f"swaps: your stone is now its own, on {self._names([self.board._last_cell()])}"
+        return "passes" if move == PASS else f"plays {self._names([move])}"
 
     def draw(self, *news: str) -> None:
         self.say("")
@@ -203,6 +215,8 @@ class Match:
         self.say(f"{self.example:13}play there")
         if self.game.conventions.passes == "free":
             self.say("pass         two in a row end the game")
+        if has_swap_rule(self.board):
+            self.say("swap         as the second move, take over the first stone")
         self.say(_HELP.format(levels=", ".join(self.game.levels.table)))
 
     def hint(self) -> None:

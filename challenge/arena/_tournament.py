@@ -33,6 +33,7 @@ def tournament(
     sprt: Sprt | None = None,
     opening_plies: int = 0,
     openings: Iterable[Iterable[AnyMove]] = (),
+    swap: bool = False,
     out: str | os.PathLike[str] | None = None,
     replace: bool = False,
     jobs: int | None = None,
@@ -58,6 +59,7 @@ def tournament(
         sprt: stop a match of two entries as soon as this test is decided.
         opening_plies: random moves to start from, after any of `openings`.
         openings: lists of moves to start from, one a round, in turn.
+        swap: Hex has the swap rule. Entries that define the prototype cannot play then.
         out: a folder that keeps each game; the same call goes on where it stopped, and one with
             more entries, sizes or rounds plays only the new games.
         replace: an entry that has changed since it played in `out` plays its games again.
@@ -91,6 +93,7 @@ def tournament(
         sprt=sprt,
         opening_plies=opening_plies,
         openings=openings,
+        swap=swap,
         replace=replace,
     )
     folder = None if out is None else Path(out)
@@ -118,11 +121,12 @@ def play_game(
     memory: int = DEFAULT_MEMORY,
     tick_rate: float = 1,
     opening: Iterable[AnyMove] = (),
+    swap: bool = False,
 ) -> GameResult:
     """Referee one game: the first that `tournament` would play with these arguments.
 
     Args:
-        game, seed, time_limit, storage, memory, tick_rate: as for `tournament`.
+        game, seed, time_limit, storage, memory, tick_rate, swap: as for `tournament`.
         first, second: the entries, in the order in which they move.
         size: by default the first of the game's usual sizes.
         opening: moves to start from.
@@ -146,6 +150,7 @@ def play_game(
         memory=memory,
         tick_rate=tick_rate,
         openings=[moves] if moves else [],
+        swap=swap,
     )
     with closing(RunContext()) as context:
         admit(plan, context, threads=1)

@@ -146,10 +146,11 @@ class RecordFile:
         format: str | None = None,
         game: str | None = None,
         may_be_typed: bool = False,
+        swap: bool = False,
     ) -> None:
         """Without a `format`, `game` is only for content that leaves it open, and may be wrong."""
         self._entries: list[Entry] = []
-        with source_of(path, game=game, may_be_typed=may_be_typed) as source:
+        with source_of(path, game=game, may_be_typed=may_be_typed, swap=swap) as source:
             with errors_from(source.name):
                 is_list = game and format is None and choose(source) in LISTS
                 if is_list and sum(each.recognises(source) for each in LISTS) == 1:

@@ -15,7 +15,7 @@ from challenge._core.types import PASS
 from challenge.records._faults import attempt
 from challenge.records._header import Header
 from challenge.records._hex_moves import GAME, check_square, hex_record
-from challenge.records._record import Record, before_swap, has_moves
+from challenge.records._record import Record, before_swap, has_moves, without_swap_rule
 from challenge.records._source import Source
 from challenge.records._table import Row
 from challenge.records._text import without_comment
@@ -69,6 +69,7 @@ def _record(link: str, line: int) -> Record:
 
 def write(board: BaseBoard, header: Header) -> str:
     """For HexWorld, as trmph's links have no pass or swap."""
+    board = without_swap_rule(board)
     start = board.root()
     opener = before_swap(start)
     if not opener and start != GAME.new_board(board.size):

@@ -12,10 +12,10 @@ from challenge.records._text import source_name
 
 
 def load_positions(
-    source: str, game: Game, size: Size | None = None, format: str | None = None
+    source: str, game: Game, size: Size | None = None, format: str | None = None, swap: bool = False
 ) -> list[BaseBoard]:
     """`size` is for lists of columns that name none. Any other position must agree with it."""
-    boards = _read(source, game, size, format)
+    boards = _read(source, game, size, format, swap)
     if size is not None and game is not _columns.GAME:
         wanted = game.new_board(size).size
         for number, board in enumerate(boards, 1):
@@ -27,9 +27,11 @@ def load_positions(
     return boards
 
 
-def _read(path: str, game: Game, size: Size | None, format: str | None) -> list[BaseBoard]:
+def _read(
+    path: str, game: Game, size: Size | None, format: str | None, swap: bool
+) -> list[BaseBoard]:
     is_typed = path != "-" and _columns.is_line(path) and not os.path.isfile(path)  # noqa: PTH113
     if game is _columns.GAME and is_typed:
         return [_columns.read_argument(path, size).replay()]
-    with source_of(path, game=game.name, size=size, may_be_typed=True) as source:
+    with source_of(path, game=game.name, size=size, may_be_typed=True, swap=swap) as source:
         return [board for board, _ in played_games(source, format)]

@@ -104,6 +104,7 @@ def load(
     game: str | None = None,
     encoding: str | None = None,
     on_error: OnError | None = None,
+    swap: bool = False,
 ) -> list[BaseBoard]:
     """Each game of a record file, played to the end of its main line.
 
@@ -113,6 +114,7 @@ def load(
         game: such as "hex", for content that fits several. A game of another kind is an error.
         encoding: of a file that is not Unicode and does not name its own, such as "cp949".
         on_error: is called with the error of each bad game, which is then skipped.
+        swap: games of Hex have the swap rule, and so keep a swap among their moves.
 
     Raises:
         IllegalMoveError: a game has an illegal move; the message gives its number.
@@ -124,7 +126,7 @@ def load(
     >>> challenge.load("game.txt")[0].moves
     [(4, 5), (5, 3)]
     """
-    with source_of(path, game=game, encoding=encoding) as source:
+    with source_of(path, game=game, encoding=encoding, swap=swap) as source:
         return [board for board, _ in played_games(source, format, on_error)]
 
 
@@ -135,11 +137,12 @@ def read(
     game: str | None = None,
     encoding: str | None = None,
     on_error: OnError | None = None,
+    swap: bool = False,
 ) -> Iterator[GameRecord]:
     """The games of a record file one at a time, with their players, dates, results and comments.
 
     Args:
-        path, format, game, encoding, on_error: as for `load`.
+        path, format, game, encoding, on_error, swap: as for `load`.
 
     Raises:
         IllegalMoveError, ValueError, OSError: as for `load`, when the fault is reached.
@@ -150,7 +153,7 @@ def read(
     ...     print(each.players, each.board.moves, each.comments)
     ('Ann', 'Ben') [(4, 5)] {1: 'As ever.'}
     """
-    with source_of(path, game=game, encoding=encoding) as source:
+    with source_of(path, game=game, encoding=encoding, swap=swap) as source:
         for board, said in played_games(source, format, on_error):
             yield GameRecord(
                 board,
@@ -202,6 +205,8 @@ def entries(source: Source, format: str | None = None) -> Iterator[Entry | Value
                     _suggest_hex(record, source, chosen)
                 yield placed(source.name, record)
                 continue
+            if source.swap and record.game.conventions.swaps:
+                record.options["swap"] = True
             size = record.size
             board_cells += size * size if isinstance(size, int) else size_cells(size)
             set_up_cells += record.set_up_cells if record.steps else 0
@@ -219,6 +224,7 @@ def source_of(
     size: Size | None = None,
     encoding: str | None = None,
     may_be_typed: bool = False,
+    swap: bool = False,
 ) -> Iterator[Source]:
     """A file, or a link. On a command line, the game itself `may_be_typed` in place of a file."""
     if game is not None and game not in GAMES:
@@ -234,4 +240,5 @@ def source_of(
             )
     with content as source:
         source.game, source.size, source.encoding = GAMES.get(game or ""), size, encoding
+        source.swap = swap
         yield source

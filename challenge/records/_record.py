@@ -25,6 +25,7 @@ from challenge.records._header import NO_HEADER, add_comment
 from challenge.records._header import Header as Header
 from challenge.records._limits import MAX_STEPS, check_length
 
+SWAP: Move = GAMES["hex"].board._LAST_ACTION
 SWAPS = {"swap": True, "swap-pieces": True, "swap-sides": False}
 """The names of Hex's swap, and whether each moves the stone."""
 
@@ -272,8 +273,9 @@ def set_up(board: BaseBoard, step: SetUp) -> BaseBoard:
     owners = (cells | dict(step.cells)).items()
     first, second = ([cell for cell, owner in owners if owner == side] for side in Side)
     game = game_of(board)
+    options = game.options_of(board) | swap_option(has_swap_rule(board))
     try:
-        return board.from_cells(board.size, first, second, step.turn, **game.options_of(board))
+        return board.from_cells(board.size, first, second, step.turn, **options)
     except ValueError as error:
         # Only Connect Four refuses a position, and its set-up cells are named as Othello's are.
         message = re.sub(
@@ -283,14 +285,34 @@ def set_up(board: BaseBoard, step: SetUp) -> BaseBoard:
 
 
 def swap(board: BaseBoard, *, pieces: bool) -> BaseBoard:
-    """A swap of pieces mirrors the one stone and changes its colour. One of sides moves nothing."""
+    """A swap of pieces mirrors the one stone and changes its colour. One of sides moves nothing.
+
+    Only a board with the swap rule keeps it as a move. Any other starts anew from there.
+    """
+    if pieces and has_swap_rule(board):
+        board.push(SWAP)
+        return board
     first, second = map(board.cells, Side)
     if len(first) + len(second) != 1 or len(board.moves) != 1:
         raise IllegalMoveError("only the second move can be a swap")
     if not pieces:
-        return board
+        return without_swap_rule(board)
     first, second = ([(col, row) for row, col in cells] for cells in (second, first))
     return board.from_cells(board.size, first, second, board.turn.opponent)
+
+
+def has_swap_rule(board: BaseBoard) -> bool:
+    return getattr(board, "swap", False) is True
+
+
+def swap_option(has_rule: bool) -> dict[str, Any]:
+    """For a new board. Only Hex's knows the keyword."""
+    return {"swap": True} if has_rule else {}
+
+
+def without_swap_rule(board: Any) -> BaseBoard:
+    plain: BaseBoard = board._without_swap_rule() if has_swap_rule(board) else board
+    return plain
 
 
 def before_swap(start: BaseBoard) -> Move | None:

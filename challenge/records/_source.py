@@ -38,6 +38,8 @@ class Source:
     size: Size | None = None
     """For the games of Connect Four that name none."""
     encoding: str | None = None
+    swap: bool = False
+    """Whether the games of Hex have the swap rule."""
 
     @property
     def length(self) -> int:

@@ -261,3 +261,20 @@ def test_the_beginner_level_can_be_beaten_by_a_greedy_player(game):
             board.push(move)
         wins += board.winner() == Side.FIRST
     assert wins >= 5
+
+
+def test_the_engine_swaps_and_the_game_goes_on_from_its_file(play):
+    out = play("hex --size 7 --swap --level hard --save game.sgf", "d3", "swap", "help")
+    assert "The engine swaps: your stone is now its own, on c4." in out
+    assert "swap is illegal: only the second move can be a swap" in out
+    assert saved().moves == [(2, 3), challenge.hex.SWAP]
+    play("hex --load game.sgf --save game.sgf", "undo")
+    assert saved() == challenge.hex.Board(7, swap=True)
+
+
+def test_the_person_swaps(play):
+    out = play("hex --size 4 --swap --side second --save game.sgf", "hint", "Swap")
+    assert "You may type swap" in out
+    assert (saved().moves[1], len(saved().moves)) == (challenge.hex.SWAP, 3)
+    assert "no swap rule" in play("hex --size 4 --side second", "swap")
+    assert "only for Hex" in play("othello --swap", status=2)

@@ -21,9 +21,11 @@ from challenge.arena._referee.players.gtp import GoGtpPlayer, GtpPlayer
 from challenge.arena._referee.players.hosted import HostedPlayer
 from challenge.arena._referee.players.in_process import AgentPlayer
 from challenge.arena._referee.players.player import OUTPUT_BYTES, Player, PlayerConfig
+from challenge.arena._referee.players.swapping import SwappingPlayer
 from challenge.arena._referee.processes.context import RunContext
 from challenge.arena._results.contest import Pairing
 from challenge.arena._results.game_result import GameResult
+from challenge.records._record import swap_option
 
 
 class Observed(NamedTuple):
@@ -48,13 +50,16 @@ class GameTask:
     memory: int
     tick_rate: float = 1.0
     keeps_output: bool = False
+    swap: bool = False
 
     def config(self, side: Side, context: RunContext, trace: Trace | None = None) -> PlayerConfig:
         seat = GAMES[self.game], self.pairing.size, side, self.seeds[side]
         limits = self.time_limit, self.storage, self.memory
         variables = trace.variables if trace else {}
         output_bytes = MEGABYTE if self.keeps_output else OUTPUT_BYTES
-        return PlayerConfig(*seat, *limits, context, variables, self.tick_rate, output_bytes)
+        return PlayerConfig(
+            *seat, *limits, context, variables, self.tick_rate, output_bytes, swap=self.swap
+        )
 
 
 def new_player(entry: Entry, config: PlayerConfig) -> Player:
@@ -68,7 +73,7 @@ def new_player(entry: Entry, config: PlayerConfig) -> Player:
             return LevelPlayer(entry, config, entry.level)
         if not config.game.prototype_takes(config.size):
             return AnySizePlayer(entry, config)
-        return BuiltinPlayer(entry, config)
+        return (SwappingPlayer if config.swap else BuiltinPlayer)(entry, config)
     if isinstance(entry, FileEntry):
         return HostedPlayer(entry, config)
     return GoGtpPlayer(entry, config, territory) if territory else GtpPlayer(entry, config)
@@ -114,7 +119,7 @@ def _play(
     task: GameTask, context: RunContext, traces: dict[Side, Trace]
 ) -> tuple[GameResult, tuple[str, ...]]:
     game, pairing = GAMES[task.game], task.pairing
-    board = game.board_after(pairing.size, task.opening)
+    board = game.board_after(pairing.size, task.opening, **swap_option(task.swap))
     with ExitStack() as stack:
         players = []
         for side in Side:

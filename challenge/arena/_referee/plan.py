@@ -24,6 +24,7 @@ from challenge.arena._referee.game import GameTask
 from challenge.arena._results.contest import Contest, Pairing
 from challenge.arena._results.extension import stored_names
 from challenge.arena._results.folder import CONTEST, GameLog, open_log, read_contest
+from challenge.records._record import swap_option
 
 DEFAULT_MEMORY = 1024 * MEGABYTE
 SPRT_ROUNDS = 10_000
@@ -70,13 +71,14 @@ class Plan:
             storage=contest.storage,
             memory=contest.memory,
             tick_rate=contest.tick_rate,
+            swap=contest.swap,
         )
 
     def _opening(self, pairing: Pairing) -> tuple[AnyMove, ...]:
         """The same for every game of a round on one size, and so for both colours."""
         contest = self.contest
         book = contest.openings or [()]
-        board = GAMES[contest.game].board_after(pairing.size, book[(pairing.round - 1) % len(book)])
+        board = contest.board_after(pairing.size, book[(pairing.round - 1) % len(book)])
         rng = random.Random(contest.seed_for("opening", pairing.round, pairing.size))
         for _ in range(contest.opening_plies):
             moves = [move for move in board.legal_moves() if move != PASS] or [PASS]
@@ -102,6 +104,7 @@ def make_plan(
     sprt: Sprt | None = None,
     opening_plies: int = 0,
     openings: Iterable[Iterable[AnyMove]],
+    swap: bool = False,
     replace: bool = False,
 ) -> Plan:
     if game not in GAMES:
@@ -117,6 +120,8 @@ def make_plan(
         raise ValueError(f"the time limit must be a number of seconds above 0, not {time_limit}")
     if not 1e-6 <= tick_rate <= 1e6:
         raise ValueError(f"the tick rate must be from 0.000001 to 1000000, not {tick_rate}")
+    if swap and not rules.conventions.swaps:
+        raise ValueError("the swap rule is only for Hex")
     if rounds is None:
         rounds = SPRT_ROUNDS if sprt else 1
     checked_sizes = _checked_sizes(rules, rules.tournament_sizes if sizes is None else sizes)
@@ -135,7 +140,8 @@ def make_plan(
         gauntlet=bool(gauntlet),
         sprt=sprt,
         opening_plies=at_least(0, opening_plies, "the opening's plies"),
-        openings=_checked_openings(rules, checked_sizes, openings),
+        openings=_checked_openings(rules, checked_sizes, openings, swap),
+        swap=bool(swap),
     )
     contest.check_length()
     if len(field) < 2:
@@ -146,6 +152,11 @@ def make_plan(
         for size in checked_sizes if isinstance(entry, FileEntry) else ():
             with errors_from(f"{entrant.name} has the prototype's sizes"):
                 rules.entry_size(size)
+        if swap and isinstance(entry, FileEntry):
+            raise ValueError(
+                f"{entrant.name} cannot play with the swap rule, as the prototype has none: "
+                "only built-in entries, engines and agents can"
+            )
         if (contest.opening_plies or contest.openings) and isinstance(entry, FileEntry):
             raise ValueError(
                 f"{entrant.name} cannot start from an opening, as the prototype has no way to "
@@ -184,13 +195,13 @@ def _checked_storage(game: Game, storage: int) -> int:
 
 
 def _checked_openings(
-    game: Game, sizes: Sequence[Size], openings: Iterable[Iterable[AnyMove]]
+    game: Game, sizes: Sequence[Size], openings: Iterable[Iterable[AnyMove]], swap: bool
 ) -> tuple[tuple[AnyMove, ...], ...]:
     checked = []
     for number, opening in enumerate(map(list, openings), 1):
         for size in sizes:
             with errors_from(f"opening {number}, on size {size_text(size)}"):
-                board = game.board_after(size, opening)
+                board = game.board_after(size, opening, **swap_option(swap))
             if board.is_over():
                 raise ValueError(f"opening {number} is a finished game")
         checked.append(tuple(board.moves))

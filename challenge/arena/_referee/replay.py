@@ -10,7 +10,6 @@ from pathlib import Path
 
 from challenge._core.board.game import Game
 from challenge._core.types import MEGABYTE, AnyMove, IllegalMoveError, Side
-from challenge._games import GAMES
 from challenge.arena._entries.cache import cached
 from challenge.arena._entries.entry import BrokenEntry, Entrant, Entry, FileEntry
 from challenge.arena._entries.specs import parse_entries
@@ -77,9 +76,9 @@ def _places(entrant: Entrant, results: Path) -> Iterator[str]:
 
 def replay(task: GameTask, record: GameResult, side: Side, debug: bool) -> Replay:
     entry, outcome = task.entries[side], Replay()
-    turns = _turns(GAMES[task.game], record, side)
     with closing(RunContext()) as context:
         config = replace(task.config(side, context), output_bytes=MEGABYTE)
+        turns = _turns(config, record, side)
         if debug and isinstance(entry, FileEntry):
             # A loop is stopped at the limit that it broke, so as not to wait 30 times as long.
             was_late = record.winner != side and "out of time" in (record.forfeit or "")
@@ -100,9 +99,9 @@ def replay(task: GameTask, record: GameResult, side: Side, debug: bool) -> Repla
     return outcome
 
 
-def _turns(game: Game, record: GameResult, side: Side) -> list[int]:
+def _turns(config: PlayerConfig, record: GameResult, side: Side) -> list[int]:
     """How many moves had been made at each of this side's calls, the last perhaps unanswered."""
-    is_cut_short = not game.board_after(record.size, record.moves).is_over()
+    is_cut_short = not config.board_after(record.moves).is_over()
     calls = len(record.moves) + (is_cut_short and record.winner != side)
     return [ply for ply in range(record.opening_plies, calls) if ply % 2 == side]
 
@@ -126,7 +125,7 @@ def _call(
             if outcome.difference or record.moves[ply : ply + 1] == (move,):
                 continue
             if move is not None:
-                game.push(game.board_after(record.size, record.moves[:ply]), move)
+                game.push(config.board_after(record.moves[:ply]), move)
             if ply < len(record.moves):
                 outcome.difference = ply + 1, move
                 if not goes_on:

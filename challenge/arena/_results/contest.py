@@ -6,17 +6,19 @@ import bisect
 import hashlib
 import itertools
 import json
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import asdict, dataclass
 from functools import cached_property
 from typing import Any
 
+from challenge._core.board.protocol import BaseBoard
 from challenge._core.types import AnyMove, Size
 from challenge._games import GAMES
 from challenge.arena._entries.entry import Entrant
 from challenge.arena._ratings.sprt import Sprt
 from challenge.arena._results.schedule import Block, Stage, blocks
 from challenge.arena._stored import FORMAT, as_json, number, typed
+from challenge.records._record import swap_option
 
 MAX_ENTRIES = 1000
 MAX_STAGES = 1000
@@ -24,7 +26,7 @@ MAX_FIXTURES = 5_000_000
 """The games of one round of each stage, together."""
 REVISION = 2
 STAGED_FORMAT = 2
-"""Of a contest with earlier stages, whose games a reader of format 1 would number wrongly."""
+"""Of a contest with earlier stages or the swap rule, which a reader of format 1 would misread."""
 
 
 @dataclass(frozen=True)
@@ -61,6 +63,7 @@ class Contest:
     """The games of an SPRT that were played under an earlier revision. It cannot stop sooner."""
     earlier: tuple[Stage, ...] = ()
     """What it was before each time that entries or sizes were added, or entries replaced."""
+    swap: bool = False
 
     @cached_property
     def names(self) -> tuple[str, ...]:
@@ -68,7 +71,7 @@ class Contest:
 
     @property
     def format(self) -> int:
-        return STAGED_FORMAT if self.earlier else FORMAT
+        return STAGED_FORMAT if self.earlier or self.swap else FORMAT
 
     @property
     def stages(self) -> tuple[Stage, ...]:
@@ -77,6 +80,9 @@ class Contest:
     @cached_property
     def _blocks(self) -> list[Block]:
         return blocks(self.stages, self.gauntlet)
+
+    def board_after(self, size: Size, moves: Iterable[AnyMove]) -> BaseBoard:
+        return GAMES[self.game].board_after(size, moves, **swap_option(self.swap))
 
     def check_length(self) -> None:
         if len(self.entries) > MAX_ENTRIES:
@@ -152,6 +158,7 @@ class Contest:
             revision=typed(data.get("revision", 1), int),
             carried_over=typed(data.get("carried_over", 0), int),
             earlier=tuple(map(_stage_from_json, typed(data.get("earlier", []), list))),
+            swap=typed(data.get("swap", False), bool),
         )
         if contest.revision > REVISION:
             raise ValueError(f"revision {contest.revision} is from a newer release of challenge")
@@ -165,6 +172,8 @@ class Contest:
                 raise ValueError("an earlier stage of the contest is not a part of the next")
         if contest.game not in GAMES:
             raise ValueError(f"this release has no game {contest.game!r:.40}")
+        if contest.swap and not GAMES[contest.game].conventions.swaps:
+            raise ValueError(f"{contest.game} has no swap rule")
         for size in contest.sizes:
             if GAMES[contest.game].board_size(size) != size:
                 raise ValueError(f"the size {size} is not written in full")

@@ -21,7 +21,6 @@ from challenge.arena._results.game_result import GameResult, game_from_json
 from challenge.arena._results.scoreboard import Scoreboard
 from challenge.arena._results.tournament_result import TournamentResult
 from challenge.arena._stored import (
-    FORMAT,
     read_json,
     read_log,
     reading,
@@ -123,7 +122,7 @@ def open_log(
             for name in (GAMES, RESULTS, REPORT, DEPENDENCIES):
                 if (folder / name).exists():
                     raise ValueError(f"{folder} has a {name} but no {CONTEST}: use another folder")
-            header = {"format": FORMAT, "release": __version__, "started": now}
+            header = {"format": contest.format, "release": __version__, "started": now}
             write_json(folder / CONTEST, header | contest.to_json())
         stored, started = read_contest(folder)
         _refuse(folder, difference(stored, contest))

@@ -31,6 +31,8 @@ THIRD_NUMBER = "CN"
 """Our own property for the part of a size that SZ cannot hold: how many to connect."""
 COMPENSATION = "HC"
 """Our own property for White's points for a handicap. It marks a KM that leaves them out."""
+SWAP_RULE = "SW"
+"""Our own property for a game of Hex that has the swap rule, whether or not it is used."""
 _SAVED_TAGS = {*GAME_TAGS, "FF", "CA", "AP", "PB", "PW", "RE"} - {"CN", "KO", "RU", "HA"}
 
 
@@ -89,6 +91,8 @@ def _record(text: GameText, tree: Tree, bare_moves: str, given: Game | None) -> 
     record = Record(
         game, _size(game.name, _once(nodes, "SZ"), third), PARSERS[game.name], sgf=text.text
     )
+    if game.conventions.swaps and _value(root, SWAP_RULE) == "1":
+        record.options["swap"] = True
     rules = _once(nodes, "RU")
     # Release 0.1.0 wrote RU[Chinese], but its KM and RE were all that White got.
     has_rules = game.territory and not (
@@ -133,6 +137,8 @@ def _record(text: GameText, tree: Tree, bare_moves: str, given: Game | None) -> 
 
 def _saved_tags(record: Record, root: Node) -> set[str]:
     """The properties of the first node that the writer gives back."""
+    if "swap" in record.options:
+        return _SAVED_TAGS | {SWAP_RULE}
     if not record.game.territory:
         return _SAVED_TAGS | ({THIRD_NUMBER} if len(size_numbers(record.size)) > 2 else set())
     # HA is written only for stones that are set up, not for those that Black plays as moves.

@@ -11,10 +11,12 @@ from challenge._core.types import PASS, AnyMove, Move, Side, Size
 from challenge.records._go_rules import add_points, handicap_of, rules_named
 from challenge.records._header import Header
 from challenge.records._outcome import result_code
-from challenge.records._record import before_swap, game_of
-from challenge.records._sgf.reader import COMPENSATION, THIRD_NUMBER
+from challenge.records._record import SWAP, before_swap, game_of, has_swap_rule, swap_option
+from challenge.records._sgf.reader import COMPENSATION, SWAP_RULE, THIRD_NUMBER
 from challenge.records._sgf.syntax import check_marks
 from challenge.records._sgf.tree import Node, Tree, append_comment, escaped, format_tree
+
+_SWAP_TEXT = "swap-pieces"
 
 
 def write(board: BaseBoard, header: Header) -> str:
@@ -27,9 +29,9 @@ def game_tree(board: BaseBoard, header: Header) -> Tree:
     game, start, moves = game_of(board), board.root(), board.moves
     turn = start.turn
     opening: list[Node] = []
-    if opener := before_swap(start):
+    if not has_swap_rule(start) and (opener := before_swap(start)):
         # PlayHex knows the swap, but skips set-up stones.
-        opening = [move_node(game, board.size, Side.FIRST, opener), {"W": ["swap-pieces"]}]
+        opening = [move_node(game, board.size, Side.FIRST, opener), {"W": [_SWAP_TEXT]}]
         start = game.new_board(board.size)
     result = printable(header.result) or result_code(board, header.rules)
     root = _root(game, start, header, result)
@@ -52,6 +54,8 @@ def game_tree(board: BaseBoard, header: Header) -> Tree:
 def move_node(game: Game, size: Size, side: Side, move: AnyMove) -> Node:
     if game.no_move != PASS:
         text = game.notation.format_move(move, size)
+    elif move == SWAP:
+        text = _SWAP_TEXT
     else:
         text = "" if move == PASS and game.conventions.sgf_letters else _cell_text(game, move)
     return {"BW"[side]: [text]}
@@ -61,7 +65,7 @@ def _root(game: Game, start: BaseBoard, header: Header, result: str) -> Node:
     from challenge import __version__
 
     numbers, options = [*map(str, size_numbers(start.size))], game.options_of(start)
-    usual = game.new_board(start.size, **options)
+    usual = game.new_board(start.size, **options, **swap_option(has_swap_rule(start)))
     root = {
         "FF": ["4"],
         "GM": [game.conventions.sgf_number],
@@ -69,6 +73,7 @@ def _root(game: Game, start: BaseBoard, header: Header, result: str) -> Node:
         "AP": [f"challenge:{__version__}"],
         "SZ": [":".join(dict.fromkeys(numbers[:2]))],
         THIRD_NUMBER: numbers[2:],
+        SWAP_RULE: ["1" * has_swap_rule(start)],
         "EV": [printable(header.event)],
         "DT": [printable(header.date)],
         "PB": [printable(header.players[0])],

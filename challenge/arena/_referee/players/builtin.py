@@ -34,8 +34,10 @@ class BuiltinPlayer(Player):
         self._seconds = self._called_at = 0.0
 
     def get_ready(self) -> None:
-        entry = self._entry
-        configure(self._storage, nodes=entry.nodes, seconds=entry.seconds, seed=self._config.seed)
+        self._configure(self._entry.seconds)
+
+    def _configure(self, seconds: float | None) -> None:
+        configure(self._storage, nodes=self._entry.nodes, seconds=seconds, seed=self._config.seed)
 
     def choose(self, moves: Sequence[AnyMove]) -> AnyMove:
         config = self._config
@@ -88,7 +90,7 @@ class LevelPlayer(BuiltinPlayer):
     def __init__(self, entry: BuiltinEntry, config: PlayerConfig, level: str) -> None:
         super().__init__(entry, config)
         self._level = level
-        self._board = config.game.new_board(config.size)
+        self._board = config.board_after([])
 
     def choose(self, moves: Sequence[AnyMove]) -> AnyMove:
         config, board = self._config, self._board

@@ -14,6 +14,7 @@ from challenge.arena._referee.players.dead_stones import capturing_move
 from challenge.arena._referee.players.foreign import ForeignPlayer
 from challenge.arena._referee.players.gtp_client import GtpClient
 from challenge.arena._referee.players.player import PlayerConfig
+from challenge.records._record import SWAP, SWAPS
 
 _COLOURS = "black", "white"
 _CLOCK_COMMANDS = {"time_settings", "kgs-time_settings", "kata-time_settings"}
@@ -47,7 +48,7 @@ class GtpPlayer(ForeignPlayer):
         if game.territory:
             ask("kgs-rules chinese")
         if game.conventions.swaps:
-            ask("param_game allow_swap 0")
+            ask(f"param_game allow_swap {self._config.swap:d}")
         for name, value in game.options_of(board).items():
             self._require(f"{name} {value:g}")
         if not any(_CLOCK_COMMANDS.intersection(line.split()[:1]) for line in self._setup):
@@ -77,7 +78,12 @@ class GtpPlayer(ForeignPlayer):
     def _catch_up(self, moves: Sequence[AnyMove]) -> None:
         notation, size = self._config.game.notation, self._config.size
         for ply in range(self._moves_known, len(moves)):
-            command = f"play {_COLOURS[ply % 2]} {notation.format_move(moves[ply], size)}"
+            move = moves[ply]
+            if move == SWAP:
+                # Engines differ on what a swap does, so set up what it leaves, as HexGui does.
+                self._require("clear_board")
+                move = moves[0][::-1]
+            command = f"play {_COLOURS[ply % 2]} {notation.format_move(move, size)}"
             accepted, answer = self._client.ask(command)
             # Some engines make a forced pass by themselves, and then refuse to hear of it.
             if not accepted and moves[ply] != PASS:
@@ -95,19 +101,27 @@ class GtpPlayer(ForeignPlayer):
         game = self._config.game
         if answer.lower() == "resign":
             return None
-        no_swap = f"answered {answer!r} to swap, but the contest has no swap rule: turn its own off"
-        if game.conventions.swaps and answer.lower().startswith("swap"):
-            raise Forfeit(no_swap)
+        if game.conventions.swaps and answer.lower() in SWAPS:
+            return self._swap(answer)
         try:
             move = game.notation.parse_move(answer, self._config.size)
         except ValueError as error:
             raise Forfeit(f"gave a malformed answer: {error}") from None
         if game.conventions.swaps and len(moves) == 1 and move == moves[0]:
-            raise Forfeit(no_swap)  # Some engines swap by naming the first stone.
+            return self._swap(answer)  # Some engines swap by naming the first stone.
         return move
 
+    def _swap(self, answer: str) -> AnyMove:
+        """A swap of sides and one of pieces give the same game, seen in a mirror."""
+        if not self._config.swap:
+            raise Forfeit(
+                f"answered {answer!r} to swap, but the contest has no swap rule: turn its own off"
+            )
+        self._moves_known -= 1
+        return SWAP
+
     def _board_after(self, moves: Sequence[AnyMove]) -> BaseBoard:
-        return self._config.game.board_after(self._config.size, moves)
+        return self._config.board_after(moves)
 
 
 class GoGtpPlayer(GtpPlayer):

@@ -21,7 +21,7 @@ class FunctionPlayer(Player):
     def __init__(self, function: Callable[[Any], AnyMove], config: PlayerConfig) -> None:
         self._function = function
         self._config = config
-        self._board = config.game.new_board(config.size)
+        self._board = config.board_after([])
         self._moves_known = 0
         self._seconds = self._called_at = 0.0
 

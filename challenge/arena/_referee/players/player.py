@@ -1,13 +1,15 @@
 """What the referee needs of any kind of player."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 
 from challenge._core.board.game import Game
+from challenge._core.board.protocol import BaseBoard
 from challenge._core.types import AnyMove, Side, Size
 from challenge.arena._errors import Forfeit
 from challenge.arena._referee.processes.context import RunContext
+from challenge.records._record import swap_option
 
 OUTPUT_BYTES = 4096
 
@@ -33,6 +35,10 @@ class PlayerConfig:
     """How much to keep of what it prints."""
     debug: bool = False
     """Whether a file is built with line numbers and the sanitizers."""
+    swap: bool = False
+
+    def board_after(self, moves: Iterable[AnyMove]) -> BaseBoard:
+        return self.game.board_after(self.size, moves, **swap_option(self.swap))
 
 
 class Player(ABC):
