@@ -34,7 +34,7 @@ def test_any_session(game, tmp_path, rng):
         line = rng.choices([noise, *likely], [10, 8, 2, 3, 0.3])[0]
         before = ask.board.copy()
         answer = ask.raw(line.encode(errors="surrogateescape"))
-        assert re.fullmatch(r"[=?] .*(\n.+)*\n\n", answer), line
+        assert re.fullmatch(r"[=?]( .*)?(\n.+)*\n\n", answer), line
         if answer[0] == "=" and line.startswith(("play", "genmove")) and rng.random() < 0.3:
             # An answer of resign at the end of the game is no step.
             assert answer == "= resign\n\n" or ask("undo") == "="

@@ -4,10 +4,11 @@ import argparse
 import math
 import sys
 
-from challenge._cli._options import add_game, board_size
+from challenge._cli._options import add_game, add_swap, board_size, check_swap
 from challenge._core.levels import LADDER
 from challenge._games import GAMES
 from challenge._gtp import Server, serve
+from challenge._gtp.arguments import rules_from
 from challenge._opponent import Opponent
 
 HELP = "serve the engine over GTP"
@@ -24,6 +25,10 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument(
         "--skip-i", action="store_true", help="no column is called i, as in GoGui and Sabaki"
     )
+    add_swap(parser)
+    parser.add_argument("--rules", metavar="NAME", help="Go: such as japanese (default: chinese)")
+    parser.add_argument("--gtp-name", metavar="TEXT", help="the answer to `name`")
+    parser.add_argument("--gtp-version", metavar="TEXT", help="the answer to `version`")
 
 
 def run(arguments: argparse.Namespace) -> int:
@@ -33,7 +38,19 @@ def run(arguments: argparse.Namespace) -> int:
         value = getattr(arguments, option)
         if value is not None and not 0 < value < math.inf:
             raise ValueError(f"--{option} must be above 0, not {value}")
+    check_swap(arguments)
+    if arguments.rules is not None and not game.territory:
+        raise ValueError("--rules is only for Go")
+    rules = None if arguments.rules is None else rules_from(arguments.rules)
     opponent = Opponent(game, level, arguments.seed)
-    server = Server(opponent, arguments.size, skip_i=arguments.skip_i)
-    serve(server.commands, sys.stdin.buffer, sys.stdout.buffer)
+    server = Server(
+        opponent, arguments.size, skip_i=arguments.skip_i, swap=arguments.swap, rules=rules
+    )
+    # Lizzie goes by these to tell what an engine can do.
+    if arguments.gtp_name:
+        server.commands["name"] = lambda: arguments.gtp_name
+    if arguments.gtp_version:
+        server.commands["version"] = lambda: arguments.gtp_version
+    unbuffered = getattr(sys.stdin.buffer, "raw", sys.stdin.buffer)
+    serve(server.commands, unbuffered, sys.stdout.buffer)
     return 0

@@ -5,14 +5,24 @@ import re
 
 from challenge._core.messages import excerpt
 from challenge._core.types import Side
+from challenge.records._go_rules import UNSTATED, rules_named
 
-_COLOURS = {"b": Side.FIRST, "black": Side.FIRST, "w": Side.SECOND, "white": Side.SECOND}
+COLOURS = {"b": Side.FIRST, "black": Side.FIRST, "w": Side.SECOND, "white": Side.SECOND}
 
 
 def side_from(colour: str) -> Side:
-    if colour.lower() not in _COLOURS:
+    if colour.lower() not in COLOURS:
         raise ValueError(f"syntax error: {excerpt(colour)} is not a colour")
-    return _COLOURS[colour.lower()]
+    return COLOURS[colour.lower()]
+
+
+def rules_from(name: str) -> str:
+    """The name as SGF's RU would have it."""
+    if rules_named(name) is UNSTATED or not re.fullmatch(r"[\w-]{2,20}", name):
+        raise ValueError(
+            f"unknown rules {excerpt(name)}: take chinese, japanese, korean, aga or new_zealand"
+        )
+    return name.upper() if len(name) <= 3 else name.title()
 
 
 def count_from(text: str) -> int:

@@ -9,6 +9,7 @@ from challenge import __version__
 from challenge._core.board.protocol import BaseBoard
 from challenge._core.messages import errors_from, excerpt
 from challenge._core.types import PASS, AnyMove, Side, Size
+from challenge._gtp.analysis import AnalysisCommands
 from challenge._gtp.arguments import count_from, number_from, side_from
 from challenge._gtp.clock import Clock, TimeManager
 from challenge._gtp.files import Files, compensation
@@ -16,15 +17,24 @@ from challenge._gtp.game_state import GameState
 from challenge._gtp.protocol import Command
 from challenge._gtp.territory import TerritoryCommands
 from challenge._opponent import Opponent
+from challenge.records._go_rules import UNSTATED, rules_named
 from challenge.records._outcome import describe, result_code
-from challenge.records._record import SWAPS
+from challenge.records._record import SWAP, SWAPS, has_swap_rule, without_swap_rule
 
 _GO_COLUMNS = "abcdefghjklmnopqrstuvwxyz"
-_ANALYZE_COMMANDS = "string/Show Board/showboard\nstring/Final Score/final_score"
 
 
 class Server:
-    def __init__(self, opponent: Opponent, size: Size | None, *, skip_i: bool = False) -> None:
+    def __init__(
+        self,
+        opponent: Opponent,
+        size: Size | None,
+        *,
+        skip_i: bool = False,
+        swap: bool = False,
+        rules: str | None = None,
+    ) -> None:
+        self.allows_swap, self.rules = swap, rules
         self.opponent, self.game = opponent, opponent.game
         self.conventions, self.notation = self.game.conventions, self.game.notation
         # Only where there is a column i to skip.
@@ -52,17 +62,17 @@ class Server:
             "kgs-time_settings": self.kgs_time_settings,
             "time_left": self.time_left,
             "loadsgf": self.loadsgf,
-            "savesgf": lambda path: self.files.save(self.board, path),
+            "savesgf": lambda path: self.files.save(
+                self.state.board_to_count(), path, self.state.rules
+            ),
             "set_random_seed": self.set_random_seed,
             "cputime": lambda: f"{time.process_time():.3f}",
             # Quarry
             "list_games": lambda: "\n".join(self.conventions.names),
             "set_game": self.set_game,
             # HexGui
-            "hexgui-analyze_commands": lambda: _ANALYZE_COMMANDS,
             "all_legal_moves": self.legal_moves,
             # GoGui
-            "gogui-analyze_commands": lambda: _ANALYZE_COMMANDS,
             "gogui-rules_game_id": lambda: self.game.title,
             "gogui-rules_board_size": lambda: str(self.board.shape[1]),
             "gogui-rules_board": self.gogui_board,
@@ -70,6 +80,9 @@ class Server:
             "gogui-rules_side_to_move": lambda: ("black", "white")[self.board.turn],
             "gogui-rules_final_result": lambda: describe(self.board),
         }
+        self.commands |= AnalysisCommands(self).commands
+        if self.conventions.swaps:
+            self.commands["param_game"] = self.param_game
         if self.game.territory:
             self.commands |= TerritoryCommands(self, self.game.territory).commands
 
@@ -82,6 +95,7 @@ class Server:
         if self.skip_i and board.shape[1] > len(_GO_COLUMNS):
             raise ValueError(f"with no column i, the size can be at most {len(_GO_COLUMNS)}")
         self.state = GameState(board)
+        self.state.rules = self.rules
         self.opponent.forget()
         self._set_clocks(self.time_control)
 
@@ -101,6 +115,15 @@ class Server:
         if self.game.territory:
             self.state.set_options(komi=komi + self.state.compensation)
 
+    def param_game(self, name: str | None = None, value: str | None = None) -> str | None:
+        """MoHex's switch for the swap rule. With no words, it lists that for HexGui's dialog."""
+        if name is None:
+            return f"\n[bool] allow_swap {self.allows_swap:d}"
+        if name != "allow_swap" or value not in ("0", "1"):
+            raise ValueError("syntax error: the only parameter is allow_swap, which is 0 or 1")
+        self.allows_swap = value == "1"
+        return None
+
     def set_game(self, *words: str) -> None:
         if " ".join(words).title() not in self.conventions.names:
             raise ValueError("unsupported game")
@@ -116,10 +139,15 @@ class Server:
         with errors_from(f"cannot load file: {path}"):
             if not isinstance(board, self.game.board):
                 raise ValueError(f"the game is not {self.game.title}")
-            self.start(board)
+            self.start(without_swap_rule(board))
+        self.allows_swap |= has_swap_rule(board)
         if self.game.territory:
             given, due = compensation(board, rules)
             self.state.compensate(due, given=given)
+            if rules_named(rules or "") is not UNSTATED:
+                self.state.rules = rules
+            elif self.rules:
+                self.state.set_rules(self.rules)
         return ("black", "white")[board.turn]
 
     def play(self, colour: str, vertex: str) -> None:
@@ -145,36 +173,46 @@ class Server:
     def make_move(self, side: Side, choose: Callable[[Side], AnyMove | None]) -> str:
         started = time.monotonic()
         move = choose(side)
-        if move is not None:
+        if move == SWAP:
+            self.state.swap(side, pieces=True)
+        elif move is not None:
             self.state.play(side, move)
         if clock := self.clocks[side]:
             clock.spend(time.monotonic() - started)
         return self.name_of(move)
 
-    def choose(self, side: Side) -> AnyMove | None:
+    def position_for(self, side: Side) -> BaseBoard:
+        state = self.state
+        return state.position_with_swap_rule(side) if self.allows_swap else state.position_for(side)
+
+    def choose(self, side: Side, opponent: Opponent | None = None) -> AnyMove | None:
         """None when the game is over and there is no pass to answer with."""
-        board, clock = self.state.position_for(side), self.clocks[side]
+        board, clock = self.position_for(side), self.clocks[side]
+        opponent = opponent or self.opponent
         if board.is_over():
             return PASS if self.conventions.passes != "never" else None
         if clock is None:
-            return self.opponent.choose(board)
+            return opponent.choose(board)
         aim, most = clock.allowance(self.state.moves_to_come())
-        return self.time_manager.choose(self.opponent, board, aim, most)
+        return self.time_manager.choose(opponent, board, aim, most)
 
     def name_of(self, move: AnyMove | None) -> str:
         if move is None:
             return "resign"
+        if move == SWAP:
+            return "swap-pieces"
         if self.skip_i and move != PASS:
             return f"{_GO_COLUMNS[move[1]]}{move[0] + 1}"
         return self.notation.format_move(move, self.board.size)
 
     def parse(self, word: str) -> AnyMove:
-        if self.skip_i and word != "pass":
+        if self.skip_i and word != "pass" and word not in SWAPS:
             word = chr(ord("a") + _GO_COLUMNS.index(word[0])) + word[1:]
         return self.notation.parse_move(word, self.board.size)
 
     def legal_moves(self, colour: str | None = None) -> str:
-        board = self.board if colour is None else self.state.position_for(side_from(colour))
+        side = self.board.turn if colour is None else side_from(colour)
+        board = self.position_for(side) if colour or self.allows_swap else self.board
         return " ".join(map(self.name_of, board.legal_moves()))
 
     def gogui_legal_moves(self) -> str:

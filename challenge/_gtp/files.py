@@ -9,6 +9,7 @@ from challenge._core.messages import errors_from
 from challenge.records._files import WOULD_LOSE, RecordFile, dumps, save
 from challenge.records._go_rules import UNSTATED, handicap_of, rules_named
 from challenge.records._outcome import result_code
+from challenge.records._reading import GameRecord
 from challenge.records._record import Header
 
 
@@ -24,11 +25,13 @@ class Files:
         self._loaded.add(Path(path).resolve())
         return board, file.records[0].header.rules
 
-    def save(self, board: BaseBoard, path: str) -> None:
+    def save(self, board: BaseBoard, path: str, rules: str | None) -> None:
         with _failing_as("cannot open file", path):
-            if self._was_loaded(Path(path)) and _has_more_than_moves(RecordFile(_plain(path))):
+            if self._was_loaded(Path(path)) and _has_more_than_moves(
+                RecordFile(_plain(path)), rules
+            ):
                 raise ValueError(f"{path} {WOULD_LOSE}")
-            save(board, _plain(path), format="sgf")
+            save(GameRecord(board, rules=rules), _plain(path), format="sgf")
 
     def _was_loaded(self, path: Path) -> bool:
         return path.is_file() and any(old.exists() and old.samefile(path) for old in self._loaded)
@@ -37,7 +40,7 @@ class Files:
 def compensation(board: BaseBoard, rules: str | None) -> tuple[int, int]:
     """White's points for a loaded handicap: those in the board's komi, and those still due.
 
-    The server counts area. So where the rules are unstated or count territory, it takes China's.
+    The engine plays for area. So where the rules are unstated or count territory, it takes China's.
     """
     if rules is None:
         return 0, 0
@@ -45,13 +48,15 @@ def compensation(board: BaseBoard, rules: str | None) -> tuple[int, int]:
     return named.compensation(handicap), handicap * (named is UNSTATED or named.by_territory)
 
 
-def _has_more_than_moves(file: RecordFile) -> bool:
+def _has_more_than_moves(file: RecordFile, rules: str | None) -> bool:
     board, header = file.replay(0), file.records[0].header
     has_own_result = header.result not in ("", result_code(board, header.rules))
     if any(header.players) or has_own_result or not file.is_only(board, header, "sgf"):
         return True
-    # The server saves a game under its own rules.
-    return bool(header.rules) and f"RU[{header.rules}]" not in dumps(board, "sgf", Header())
+    # The server saves a game under the rules that it has now.
+    return bool(header.rules) and f"RU[{header.rules}]" not in dumps(
+        board, "sgf", Header(rules=rules)
+    )
 
 
 def _plain(path: str) -> str:

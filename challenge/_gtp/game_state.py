@@ -12,6 +12,7 @@ from typing import Any, cast
 
 from challenge._core.board.protocol import BaseBoard
 from challenge._core.types import PASS, AnyMove, IllegalMoveError, Side
+from challenge.records._go_rules import handicap_of, rules_named
 from challenge.records._record import SetUp, game_of, set_up, skip_forced_pass, swap
 
 
@@ -24,6 +25,7 @@ class _UndoRecord:
     length: int
     resigned: Side | None
     swapped_by: Side | None
+    has_swapped: bool = False
 
 
 class GameState:
@@ -31,9 +33,12 @@ class GameState:
         self.board, self.game = board, game_of(board)
         self.compensation = 0
         """White's points for the handicap stones. The board's komi includes them."""
+        self.rules: str | None = None
+        """Go's, by name. None for our own."""
         self.conventions = self.game.conventions
         self.resigned: Side | None = None
         self._swapped_by: Side | None = None
+        self._has_swapped = False
         self._undo_stack = [
             _UndoRecord(None, length, None, None) for length in range(len(board.moves))
         ]
@@ -58,6 +63,16 @@ class GameState:
         if not self.conventions.any_order:
             raise IllegalMoveError("it is the other side's turn")
         return set_up(board, SetUp({}, side))
+
+    def position_with_swap_rule(self, side: Side) -> BaseBoard:
+        """As position_for, but with the rule if a swap may yet come."""
+        board = self.position_for(side)
+        if self._has_swapped or len(board.moves) > 1 or any(map(board.root().cells, Side)):
+            return board
+        start = board.from_cells(board.size, [], [], board.root().turn, swap=True)
+        for move in board.moves:
+            start._force(move)
+        return start
 
     def play(self, side: Side, move: AnyMove) -> None:
         if move == PASS and self.board.is_over() and self.conventions.passes != "never":
@@ -96,11 +111,12 @@ class GameState:
     def _advance(self, push: Callable[[AnyMove], None], move: AnyMove) -> None:
         length = len(self.board.moves)
         push(move)
-        self._undo_stack.append(_UndoRecord(None, length, self.resigned, None))
+        self._undo_stack.append(_UndoRecord(None, length, self.resigned, None, self._has_swapped))
         self.resigned = None
 
     def swap(self, side: Side, *, pieces: bool) -> None:
         self._step(swap(self.board, pieces=pieces), swapped_by=side if pieces else None)
+        self._has_swapped = True
 
     def resign(self, side: Side) -> None:
         self._step(self.board)
@@ -113,6 +129,7 @@ class GameState:
         options = self.game.options_of(self.board)
         self.board = undo.board or self.board
         self.resigned, self._swapped_by = undo.resigned, undo.swapped_by
+        self._has_swapped = undo.has_swapped
         for _ in self.board.moves[undo.length :]:
             self.board.pop()
         self.set_options(**options)
@@ -127,19 +144,40 @@ class GameState:
         self.set_options(komi=self.game.options_of(self.board)["komi"] + due)
         self.compensation = given + due
 
+    def set_rules(self, name: str | None) -> None:
+        """The engine plays for area. With a point for each handicap stone, so can territory."""
+        self.rules, handicap = name, handicap_of(self.board.root())
+        is_own = name is None or self.counts_territory
+        points = handicap if is_own else rules_named(name or "").compensation(handicap)
+        self.compensate(points - self.compensation, given=self.compensation)
+
+    @property
+    def counts_territory(self) -> bool:
+        return rules_named(self.rules or "").by_territory
+
+    def board_to_count(self) -> BaseBoard:
+        """With the komi that the rules give White."""
+        return self._under(self.stated_options()) if self.counts_territory else self.board
+
     def set_options(self, **options: float) -> None:
         """The same game under another komi."""
-        if options != self.game.options_of(self.board):
-            board = self.game.new_board(self.board.size, **options)
-            board._set_up(*self.board.root()._setup())
-            for move in self.board.moves:
-                board._force(move)
-            self.board = board
+        self.board = self._under(options)
+
+    def _under(self, options: dict[str, float]) -> BaseBoard:
+        if options == self.game.options_of(self.board):
+            return self.board
+        board = self.game.new_board(self.board.size, **options)
+        board._set_up(*self.board.root()._setup())
+        for move in self.board.moves:
+            board._force(move)
+        return board
 
     def _step(self, board: BaseBoard, *, swapped_by: Side | None = None) -> None:
         before = self.board.copy()
         self._undo_stack.append(
-            _UndoRecord(before, len(before.moves), self.resigned, self._swapped_by)
+            _UndoRecord(
+                before, len(before.moves), self.resigned, self._swapped_by, self._has_swapped
+            )
         )
         self.board, self.resigned, self._swapped_by = board, None, swapped_by
 

@@ -8,7 +8,7 @@ from typing import Protocol
 from challenge._core.board.game import Territory
 from challenge._core.board.protocol import BaseBoard
 from challenge._core.types import PASS, Move, Side
-from challenge._gtp.arguments import count_from, side_from
+from challenge._gtp.arguments import count_from, rules_from, side_from
 from challenge._gtp.game_state import GameState
 from challenge._gtp.protocol import Command
 from challenge.records._outcome import lead_code
@@ -19,6 +19,7 @@ _CLEANUP_PLAYOUTS = 100
 
 class _Server(Protocol):
     state: GameState
+    rules: str | None
 
     def start(self, board: BaseBoard) -> None: ...
     def parse(self, word: str) -> Move: ...
@@ -34,9 +35,11 @@ class TerritoryCommands:
             "fixed_handicap": self.fixed_handicap,
             "place_free_handicap": self.place_free_handicap,
             "set_free_handicap": self.set_free_handicap,
-            "final_score": lambda: lead_code(territory.final_lead(self.board)),
+            "final_score": self.final_score,
             "final_status_list": self.final_status_list,
-            # KGS
+            # KGS and KataGo
+            "kgs-rules": self.set_rules,
+            "kata-set-rules": self.set_rules,
             "kgs-genmove_cleanup": lambda colour: server.make_move(
                 side_from(colour), self._cleanup
             ),
@@ -53,6 +56,17 @@ class TerritoryCommands:
 
     def _names(self, points: Iterable[Move]) -> str:
         return " ".join(map(self.server.name_of, points))
+
+    def set_rules(self, name: str) -> None:
+        self.server.rules = rules_from(name)
+        self.server.state.set_rules(self.server.rules)
+
+    def final_score(self) -> str:
+        state = self.server.state
+        if not state.counts_territory:
+            return lead_code(self.territory.final_lead(self.board))
+        black, white = self.territory.final_count(state.board_to_count(), True)
+        return lead_code(black - white)
 
     def fixed_handicap(self, stones: str) -> str:
         count = count_from(stones)
@@ -102,11 +116,10 @@ class TerritoryCommands:
             raise ValueError("board not empty")
 
     def _place(self, points: list[Move]) -> str:
-        """Under Chinese rules White gets a point for each stone."""
         state = self.server.state
         empty = state.game.new_board(self.board.size, **state.stated_options())
         self.server.start(set_up(empty, SetUp.handicap(points)))
-        self.server.state.compensate(len(points))
+        self.server.state.set_rules(state.rules)
         return self._names(points)
 
     def final_status_list(self, status: str) -> str:

@@ -190,7 +190,8 @@ def test_seki():
     [
         ("HA[2];B[cg];B[gc];W[ee]", False),
         (";B[ee];W[cc];PL[W]", False),
-        ("RU[Japanese];B[ee]", False),
+        ("RU[Japanese];B[ee]", True),
+        ("RU[Tibetan];B[ee]", False),
         ("RU[Chinese]HA[2]KM[0.5]AB[cg][gc]", True),
         ("AP[challenge:0.1.0]RU[Chinese]KM[0.5]HA[2]AB[cg][gc]PL[W]", True),
     ],
@@ -224,3 +225,50 @@ def test_a_loaded_handicap_is_paid_for_once(tmp_path, rules, points):
     assert ask.board.komi == 0.5 + points
     assert (ask("komi 3"), ask("undo"), ask.board.komi) == ("=", "=", 3 + points)
     assert (ask("clear_board"), ask.board) == ("=", go.Board(9, 3))
+
+
+def play_walls(ask):
+    """Black surrounds 16 points with a dead stone in them, and White 15."""
+    walls = ("b", "C1 C2 C3 D4 D5 D6 D7"), ("w", "D1 D2 D3 E4 E5 E6 E7 F2 F6 A4")
+    for colour, wall in walls:
+        for point in wall.split():
+            assert ask(f"play {colour} {point}") == "="
+
+
+@pytest.mark.parametrize("rules_first", [True, False])
+@pytest.mark.parametrize(
+    ("rules", "score"),
+    [("japanese", "B+1.5"), ("chinese", "W+1.5"), ("aga", "W+0.5"), ("new_zealand", "B+0.5")],
+)
+def test_the_rules_decide_the_count(tmp_path, rules, score, rules_first):
+    ask, terms = Controller("go", 7), [f"kgs-rules {rules}", "set_free_handicap B2 B6"]
+    for line in ["komi 0.5", *terms[:: 1 if rules_first else -1]]:
+        assert ask(line) == "="
+    play_walls(ask)
+    assert (ask("final_score"), ask("get_komi")) == (f"= {score}", "= 0.5")
+    other, path = Controller("go"), tmp_path / "game.sgf"
+    assert (ask(f"savesgf {path}"), other(f"loadsgf {path}")[0]) == ("=", "=")
+    assert other("final_score") == f"= {score}"
+
+
+def test_a_controllers_rules_last_and_a_records_do_not(tmp_path):
+    ask, path = Controller("go", 7), tmp_path / "game.sgf"
+    path.write_text("(;SZ[7]KM[0.5]RU[Japanese])")
+    scores = []
+    for line in (f"loadsgf {path}", "clear_board", "kata-set-rules korean", "clear_board"):
+        assert ask(line)[0] == "="
+        if not ask.board.moves:
+            play_walls(ask)
+        scores.append(ask("final_score"))
+    assert scores == ["= B+3.5", "= B+0.5", "= B+3.5", "= B+3.5"]
+    assert ask("kgs-rules tibetan").startswith("? unknown rules")
+
+
+@needs_gnugo
+def test_the_japanese_count_is_gnu_gos():
+    plays = [f"play {'bw'[ply % 2]} {name}" for ply, name in enumerate(FINISHED.split())]
+    script = "\n".join(["boardsize 9", "komi 6.5", *plays, "final_score\n"])
+    command = [GNUGO, "--mode", "gtp", "--japanese-rules"]
+    theirs = subprocess.check_output(command, input=script, text=True)
+    ours = Controller("go", rules="Japanese").raw(script.encode())
+    assert ours.split()[-1] == theirs.split()[-1]

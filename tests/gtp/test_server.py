@@ -219,7 +219,7 @@ def test_any_commands_get_one_answer_each(game, data):
     line = st.builds(lambda *words: " ".join(words), st.sampled_from(names), word | st.just(""))
     timed = st.builds("time_settings {} {} {}".format, word, word, word)
     for each in data.draw(st.lists(line | timed, max_size=30)):
-        assert re.fullmatch(r"[=?] .*(\n.+)*\n\n", ask.raw(each.encode()))
+        assert re.fullmatch(r"[=?]( .*)?(\n.+)*\n\n", ask.raw(each.encode()))
 
 
 @pytest.mark.parametrize("option", ["--nodes=0", "--seconds=nan", "--size=99", "--level=best"])
