@@ -137,8 +137,8 @@ def test_one_line_is_the_engines_move(size, names):
     assert hex.analyse(board, nodes=1500).lines[0].move == hex.best_move(board, nodes=1500)
 
 
-@pytest.mark.parametrize("names", ["", "c2"])
-def test_an_endless_analysis_reports_and_stops(names):
+@pytest.mark.parametrize(("size", "names"), [(11, ""), (11, "c2"), (8, "c2")])
+def test_an_endless_analysis_reports_and_stops(size, names):
     seen = []
 
     def progress(analysis):
@@ -146,7 +146,7 @@ def test_an_endless_analysis_reports_and_stops(names):
         if len(seen) > 1:
             raise StopIteration
 
-    board = after(11, names)
+    board = after(size, names)
     found = hex.analyse(board, seconds=math.inf, multipv=2, progress=progress)
     assert all(each.lines and each.board == board for each in (*seen, found))
 

@@ -73,6 +73,8 @@ class Judge:
         self._weights, self._has_limit = weights, (seconds, nodes) != (None, None)
         self.watch: Callable[[int], None] | None = None
         """Called now and then, with the nodes that `effort` does not have yet."""
+        self.latest: Verdict | None = None
+        """Of the last search, which may still be running."""
         self.verdicts: dict[Move, Verdict] = {}
         """By the model's cell."""
         self.ranking: list[Move] = []
@@ -99,7 +101,7 @@ class Judge:
             limit = capped(limit, self.move_nodes)
         verdict = self._search(stone if self._is_real else self.model_cell(stone), limit)
         if self._may_solve and not verdict.exact and abs(verdict.value) < _CLEAR_VALUE:
-            return self._prove(self.board._without_swap_rule()) or verdict
+            self.latest = verdict = self._prove(self.board._without_swap_rule(), share) or verdict
         return verdict
 
     def limit_for_reply(self) -> Limit:
@@ -107,24 +109,23 @@ class Judge:
         limit = self.effort.share(1)
         return limit if self._has_limit else capped(limit, binding.default_nodes(self.board))
 
-    def _prove(self, board: Board) -> Verdict | None:
-        limit = capped(self.effort.share(1), _SOLVER_EFFORT * self.move_nodes)
-        assert limit.nodes
+    def _prove(self, board: Board, share: float) -> Verdict | None:
+        if self.effort.nodes_left() < self.move_nodes:
+            return None
+        nodes, seconds = self.effort.share(share)
 
         def check(found: SolveProgress) -> None:
-            if found.nodes > (limit.nodes or 0):
+            if nodes and found.nodes > nodes:
                 raise TimeoutError
             self._look_up(found.nodes)
 
-        if self.effort.nodes_left() < self.move_nodes:
-            return None
         with suppress(TimeoutError):
-            solution = binding.solve(board, new_storage(SOLVER_STORAGE), limit.seconds, check)
+            solution = binding.solve(board, new_storage(SOLVER_STORAGE), seconds, check)
             # The checks go by the clock, and the answer must not.
-            if solution.nodes <= limit.nodes:
+            if not nodes or solution.nodes <= nodes:
                 self.effort.nodes_spent += solution.nodes
                 return Verdict(solution.score, True, solution.line, solution.nodes)
-        self.effort.nodes_spent += limit.nodes
+        self.effort.nodes_spent += nodes or 0
         return None
 
     @property
@@ -135,6 +136,20 @@ class Judge:
     def _search(self, stone: Move, limit: Limit) -> Verdict:
         board = Board(self.size if self._is_real else self.model_size)
         board.push(stone)
+
+        def verdict_of(report: binding.Report) -> Verdict:
+            value = report.value
+            if value is None:  # There was no time to value anything.
+                value = -0.5 if is_central(stone, board.size) else 0.5
+            if not self._is_real:
+                return Verdict(value, False, (), report.nodes)
+            return Verdict(value, report.exact, report.line, report.nodes)
+
+        def watch(draft: binding.Report) -> None:
+            if draft.value is not None:
+                self.latest = verdict_of(draft)
+            self._look_up(draft.nodes)
+
         report = binding.search(
             board,
             nodes=limit.nodes,
@@ -142,15 +157,11 @@ class Judge:
             seed=self.seed,
             storage=self.storage,
             weights=self._weights,
-            watch=(lambda draft: self._look_up(draft.nodes)) if self.watch else None,
+            watch=watch if self.watch else None,
         )
         self.effort.nodes_spent += report.nodes
-        value = report.value
-        if value is None:  # There was no time to value anything.
-            value = -0.5 if is_central(stone, board.size) else 0.5
-        if not self._is_real:
-            return Verdict(value, False, (), report.nodes)
-        return Verdict(value, report.exact, report.line, report.nodes)
+        self.latest = verdict_of(report)
+        return self.latest
 
     def _look_up(self, running_nodes: int) -> None:
         if self.watch:

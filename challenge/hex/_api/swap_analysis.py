@@ -38,12 +38,11 @@ class SwapAnalyser:
         self.judge, self.board, self.traits = judge, judge.board, traits
         self.multipv, self.progress, self.stop = multipv, progress, stop
         self.plain = self.board._without_swap_rule()
-        # The least search gives something to report at once, and checks the arguments.
+        # The least search gives an answer to an early stop, and checks the arguments.
         glance = Analyser(self.plain, traits, None, 1, multipv, judge.seed, None, progress, None)
         glance.progress = None
         self.replies = glance.run().lines
         """Of the plain game."""
-        self.verdict: Verdict | None = None
         self.reported_at = 0.0
 
     def run(self) -> Analysis:
@@ -61,7 +60,7 @@ class SwapAnalyser:
 
     def _weigh_swap(self) -> None:
         judge = self.judge
-        self.verdict = verdict = judge.judge_stone(1 if self.multipv == 1 else 0.5)
+        verdict = judge.judge_stone(1 if self.multipv == 1 else 0.5)
         if self.multipv == 1 and verdict.is_answer:
             return
 
@@ -84,7 +83,9 @@ class SwapAnalyser:
         try:
             if self.stop and self.stop.is_set():
                 raise StopIteration
-            if self.progress and effort.seconds_spent >= self.reported_at + _REPORT_SECONDS:
+            is_due = effort.seconds_spent >= self.reported_at + _REPORT_SECONDS
+            has_news = self.judge.latest if self.board._may_swap() else self.judge.ranking
+            if self.progress and is_due and has_news:
                 self.reported_at = effort.seconds_spent
                 self.progress(self._analysis(running_nodes))
         except StopIteration:
@@ -110,7 +111,7 @@ class SwapAnalyser:
 
     def _answers(self) -> list[Line]:
         """H's. The verdict says what its best cell is worth, and the others keep their distance."""
-        best, verdict = self.replies[0], self.verdict
+        best, verdict = self.replies[0], self.judge.latest
         if verdict and not best.exact:
             pv = verdict.line if verdict.line and (verdict.exact or self.multipv == 1) else best.pv
             best = replace(best, move=pv[0], pv=pv, value=self._value(verdict), exact=verdict.exact)
