@@ -2,7 +2,7 @@
 
 The openings were solved by Hayward, Björnsson, Johanson, Kan, Po and van Rijswijck (7x7), and by
 Henderson, Arneson and Hayward (8x8). The winners below are those that the latter's solver, Benzene,
-records in regression/dfpn-solve-7x7.tst and dfpn-solve-8x8.tst. About 90 CPU seconds in all.
+records in regression/dfpn-solve-7x7.tst and dfpn-solve-8x8.tst. About 130 CPU seconds in all.
 """
 
 import pytest
