@@ -42,7 +42,7 @@ def run(arguments: argparse.Namespace) -> int:
     if record is None:
         raise ValueError(f"{arguments.results} has no game {arguments.game}")
     with reading(f"{arguments.results}, game {record.number}"):
-        game.board_after(record.size, record.moves)
+        contest.board_after(record.size, record.moves)
     entrants = [entrant for entrant in contest.entries if entrant.name in record.players]
     entries, changed = _entries(game, entrants, arguments)
     task = Plan(contest, entries).task(contest.pairing(record.number))

@@ -13,8 +13,10 @@ from typing import Any
 from challenge._cli._options import (
     add_game,
     add_record_format,
+    add_swap,
     board_size,
     byte_count,
+    check_swap,
     search_storage,
 )
 from challenge._core.binding.calls import check_seconds
@@ -52,6 +54,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         action="store_true",
         help="Othello: count empty squares for the winner, as today's tournaments do",
     )
+    add_swap(parser)
     add("--json", action="store_true", help="print one JSON object for each position")
 
 
@@ -59,6 +62,7 @@ def run(arguments: argparse.Namespace) -> int:
     game = GAMES[arguments.game]
     assert game.solve
     check_seconds(arguments.time_limit)
+    check_swap(arguments)
     options = {"seconds": arguments.time_limit, "storage": search_storage(arguments.storage)}
     if arguments.empties_to_winner:
         if game.name != "othello":
@@ -66,7 +70,7 @@ def run(arguments: argparse.Namespace) -> int:
         options["empties_to_winner"] = True
 
     status = 0
-    boards = load_positions(arguments.file, game, arguments.size, arguments.format)
+    boards = load_positions(arguments.file, game, arguments.size, arguments.format, arguments.swap)
     for number, board in enumerate(boards, 1):
         solution, scores = None, None
         place = f"{source_name(arguments.file)}: position {number}"

@@ -1,12 +1,12 @@
 """Hex, as MacTech's Programmer's Challenge set it in March 1997."""
 
-from challenge._core.board.notation import format_move, parse_move
 from challenge._core.types import Side as _Side
 from challenge.hex import _module
 from challenge.hex._api.analysis import analyse
 from challenge.hex._api.board import Board
 from challenge.hex._api.engine import best_move, solve
 from challenge.hex._api.game import score
+from challenge.hex._api.names import format_move, parse_move
 
 VERTICAL = _Side.FIRST
 HORIZONTAL = _Side.SECOND

@@ -139,8 +139,8 @@ class Game:
             )
         return self.board(*numbers, **options)
 
-    def board_after(self, size: Size, moves: Iterable[AnyMove]) -> BaseBoard:
-        board = self.new_board(size)
+    def board_after(self, size: Size, moves: Iterable[AnyMove], **options: Any) -> BaseBoard:
+        board = self.new_board(size, **options)
         for move in moves:
             self.push(board, move)
         return board

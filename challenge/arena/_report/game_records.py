@@ -23,7 +23,7 @@ def replaying(played: GameResult) -> Iterator[None]:
 def board_of(result: TournamentResult, played: GameResult, moves: int | None) -> BaseBoard:
     """After this many moves, or after all."""
     with replaying(played):
-        return GAMES[result.game].board_after(played.size, played.moves[:moves])
+        return result._contest.board_after(played.size, played.moves[:moves])
 
 
 def header_of(result: TournamentResult, played: GameResult, board: BaseBoard) -> Header:

@@ -218,7 +218,7 @@ def _listing(played: GameResult, index: dict[str, int]) -> dict[str, Any]:
 
 def _course(result: TournamentResult, played: GameResult) -> dict[str, Any]:
     game = GAMES[result.game]
-    board = game.new_board(played.size)
+    board = result._contest.board_after(played.size, [])
     with replaying(played):
         course = play_through(board, played.moves)
     header = header_of(result, played, board)
