@@ -32,8 +32,10 @@ class BuiltinPlayer(ThreadPlayer):
         self._has_moved = False
 
     def get_ready(self) -> None:
-        entry = self._entry
-        configure(self._storage, nodes=entry.nodes, seconds=entry.seconds, seed=self._config.seed)
+        self._configure(self._entry.seconds)
+
+    def _configure(self, seconds: float | None) -> None:
+        configure(self._storage, nodes=self._entry.nodes, seconds=seconds, seed=self._config.seed)
 
     def choose(self, moves: Sequence[AnyMove]) -> AnyMove:
         config = self._config

@@ -54,7 +54,7 @@ class FunctionPlayer(ThreadPlayer):
     def __init__(self, function: Callable[[Any], AnyMove], config: PlayerConfig) -> None:
         super().__init__(config)
         self._function = function
-        self._board = config.game.new_board(config.size)
+        self._board = config.board_after([])
         self._moves_known = 0
 
     def get_ready(self) -> None:
