@@ -100,10 +100,10 @@ class Selection:
 
 
 @contextmanager
-def selected(arguments: argparse.Namespace) -> Iterator[Selection]:
+def selected(arguments: argparse.Namespace, *, swap: bool = False) -> Iterator[Selection]:
     name = next((each for each in reversed(arguments.game) if isinstance(each, str)), None)
     with source_of(
-        arguments.file, game=name, encoding=arguments.encoding, may_be_typed=True
+        arguments.file, game=name, encoding=arguments.encoding, may_be_typed=True, swap=swap
     ) as source:
         if arguments.out and (source.folder or arguments.file == "-"):
             refuse_to_overwrite(arguments.out, [arguments.file])

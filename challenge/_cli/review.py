@@ -10,6 +10,7 @@ from collections.abc import Iterable
 from pathlib import Path
 from typing import TYPE_CHECKING
 
+from challenge._cli._options import add_swap
 from challenge._cli._selection import add_selection, selected
 from challenge._cli._show_contest import is_contest
 from challenge._core.messages import errors_from
@@ -29,6 +30,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     add = parser.add_argument
     add("file", metavar="FILE", help="a record, - for stdin, a link, or moves")
     add_selection(parser)
+    add_swap(parser)
     effort = parser.add_mutually_exclusive_group()
     effort.add_argument("--nodes", type=int, metavar="N", help="for each search")
     effort.add_argument("--seconds", type=float, help="CPU time for each search")
@@ -99,7 +101,7 @@ def _courses(arguments: argparse.Namespace, *, as_sgf: bool) -> tuple[list[Cours
             f"{arguments.file} is no record: `challenge show` writes a contest's games as one"
         )
     courses = []
-    with selected(arguments) as selection:
+    with selected(arguments, swap=arguments.swap) as selection:
         for entry, board, header, _ in selection:
             with errors_from(selection.name + f": game {entry.number}" * entry.is_one_of_several):
                 entry.record.game.check_playable(board)

@@ -6,7 +6,7 @@ A ply counts from 1, and counts passes whether or not the record writes them.
 from __future__ import annotations
 
 from collections.abc import Iterator, Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 from challenge._core.board.game import Game
 from challenge._core.board.protocol import BaseBoard
@@ -14,7 +14,7 @@ from challenge._core.board.sizes import size_label
 from challenge._core.messages import printable
 from challenge._core.types import PASS, AnyMove, Side
 from challenge.records._header import Header, add_comment
-from challenge.records._record import Record, game_of
+from challenge.records._record import Record, Swap, game_of
 
 
 @dataclass(frozen=True)
@@ -31,13 +31,20 @@ class Course:
 
     @classmethod
     def of_record(cls, number: int, record: Record, moves: int | None = None) -> Course:
+        if any(isinstance(step, Swap) and step.pieces for step in record.steps):
+            # A game with a swap had the swap rule, whether or not its record says so.
+            record = replace(record, options=record.options | {"swap": True})
         parts: list[BaseBoard] = []
         plies = [0]  # after each written move
         earlier = 0
 
         def follow(board: BaseBoard) -> None:
             nonlocal earlier
-            if not parts or board is not parts[-1]:
+            if parts and board is parts[-1]:
+                return
+            if parts and (board.moves, board._setup()) == (parts[-1].moves, parts[-1]._setup()):
+                parts[-1] = board  # After a swap of sides the same game goes on without the rule.
+            else:
                 earlier += len(parts[-1].moves) if parts else 0
                 parts.append(board)
 

@@ -193,3 +193,12 @@ def test_an_interrupt_stops_every_search():
     with pytest.raises(KeyboardInterrupt):
         review(course, seconds=1e5, jobs=2, progress=interrupt)
     assert threading.active_count() == threads
+
+
+def test_a_swap_is_a_move_like_any_other(run, rows):
+    text, swap = "(;GM[11]SZ[3];B[b2];W[swap-pieces];B[a1])", [*challenge.hex.SWAP]
+    assert [row["move"] for row in rows(text, "-o", "out.html")] == [[1, 1], swap, [0, 0]]
+    _, declined = rows("(;GM[11]SZ[3];B[b2];W[a1])", "--swap", "--nodes", 500, "-o", "out.sgf")
+    assert (declined["best"], declined["grade"]) == (swap, "blunder")
+    assert "(;W[swap-pieces]" in Path("out.sgf").read_text("utf-8")
+    assert len(rows("(;GM[11]SZ[3];B[b2];W[swap-sides];W[a1])", "--swap")) == 2
