@@ -1,4 +1,4 @@
-"""The Othello engine's matches: `pytest bench/othello -m match -s`. Over two CPU hours."""
+"""The Othello engine's matches: `pytest bench/othello -m match -s`. Over three CPU hours."""
 
 import statistics
 
@@ -6,6 +6,8 @@ import pytest
 
 from bench.matches import SPARRING, mean_and_error, play_match
 from challenge import othello
+from challenge.othello._api.effort import contest_effort
+from tests.othello.positions import TABLES
 from tests.support import needs_grhino
 
 pytestmark = pytest.mark.match
@@ -34,11 +36,39 @@ def test_against_grhino(level, games, target):
     assert result.share >= target
 
 
-@pytest.mark.parametrize(("size", "games"), [*GAMES_BY_SIZE.items(), (22, 8)])
-def test_against_mobility(size, games):
-    result, margin = match("mobility", "engine", MOBILITY, size, games)
-    assert result.share >= 0.9
-    assert margin >= 0.3
+@pytest.mark.parametrize(
+    ("sizes", "games", "target"),
+    [([8], 20, 0.3), ([10, 16, 22], 12, 0.65), ([30, 32], 8, 0.5), ([44, 64], 6, 0.35)],
+)
+def test_against_mobility(sizes, games, target):
+    results, margins = zip(
+        *(match("mobility", "engine", MOBILITY, size, games) for size in sizes), strict=True
+    )
+    for size, result in zip(sizes, results, strict=True):
+        assert result.share >= 0.9
+        assert statistics.mean(result.own("seconds")) <= 0.75 * size
+    assert statistics.mean(margins) >= target
+
+
+@pytest.mark.parametrize(("size", "games"), [(10, 100), (16, 40), (32, 16), (64, 6)])
+def test_against_the_tables_alone(size, games):
+    """What the reserve network and the plan add, at equal nodes."""
+    entry = "engine:nodes=2000"
+    rival = f"{entry},weights={TABLES}"
+    assert match("tables", entry, rival, size, games, opening_plies=6)[1] > 0
+
+
+@pytest.mark.parametrize(("size", "games"), [(8, 12), (10, 12), (16, 6)])
+def test_the_contest_effort(size, games):
+    """It scores no less than a tenth of it does, within the error."""
+    scores = []
+    for nodes in (contest_effort(size) // 10, contest_effort(size)):
+        entry = f"engine:nodes={nodes}"
+        result, _ = match(entry, entry, MOBILITY, size, games, time_limit=100_000)
+        scores.append(mean_and_error(result.own("scores")))
+        print("1997 score {:+.3f} ± {:.3f}".format(*scores[-1]))
+    (less, _), (full, error) = scores
+    assert full + error >= less
 
 
 @pytest.mark.parametrize(("size", "games"), GAMES_BY_SIZE.items())
@@ -54,7 +84,7 @@ def test_against_greedy(size):
 
 @pytest.mark.parametrize(("size", "games"), GAMES_BY_SIZE.items())
 def test_margin_against_time(size, games):
-    """On a clock, at fractions of the default size / 4 seconds. The clock must be kept."""
+    """On a clock, at fractions of size / 4 seconds. The clock must be kept."""
     for fraction, count in ((64, 2 * games), (8, games)):
         allowed = size / 4 / fraction
         result, _ = match(f"{allowed:.3f} s", f"engine:seconds={allowed}", MOBILITY, size, count)

@@ -6,6 +6,9 @@ from challenge.othello import Board, parse_move
 from tests.reference import othello as reference
 from tests.support import ROOT, random_position
 
+TABLES = ROOT / "tests" / "othello" / "data" / "frontier-tables.weights"
+"""A file of the architecture OTHELLO_FRONTIER, from our own games."""
+
 
 def reference_of(board):
     owners = {cell: int(side) for side in Side for cell in board.cells(side)}
@@ -24,8 +27,8 @@ def shipped_weights(size):
 
 
 def as_file(size, payload):
-    architecture = Architecture.OTHELLO_PATTERNS if size == 8 else Architecture.OTHELLO_FRONTIER
-    return pack("othello", architecture, payload)
+    name = "OTHELLO_PATTERNS" if size == 8 else "OTHELLO_CONTROL"
+    return pack("othello", Architecture[name], payload)
 
 
 def scored_positions(path):

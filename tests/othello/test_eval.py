@@ -1,3 +1,4 @@
+import random
 from pathlib import Path
 
 import pytest
@@ -5,9 +6,11 @@ import pytest
 from challenge import PASS, Side
 from challenge._core.binding.board import search
 from challenge._core.builds.on_demand import compiled
+from challenge._core.network.loading import upgraded
+from challenge._core.network.weights import unpack
 from challenge.othello import Board, solve
-from tests.othello.positions import ending, reference_of, shipped_weights
-from tests.reference.othello_frontier import worth
+from tests.othello.positions import TABLES, ending, reference_of, shipped_weights
+from tests.reference.othello_frontier import reserves, score
 from tests.support import random_position
 
 
@@ -16,22 +19,68 @@ def probe():
     return compiled(Path(__file__).with_name("evaluator_probe.pyx"), optimise=False)
 
 
-@pytest.mark.parametrize("size", [10, 14, 26, 64])
-@pytest.mark.parametrize("filled", [0.05, 0.5, 0.85, 0.93])
+def trace(probe, start, moves, payload):
+    placed = [((start.turn + ply) % 2, move) for ply, move in enumerate(moves) if move != PASS]
+    return probe.trace(start.size, *map(start.cells, Side), placed, payload)
+
+
+def check_trace(probe, start, moves, payload):
+    tables, head, prices, states = trace(probe, start, moves, payload)
+    board, expected = reference_of(start), []
+
+    def state():
+        legal = [sorted(board.placements(side)) for side in Side]
+        value = score(board, payload, tables, head, prices)
+        # Control is rounded to a millionth.
+        close = pytest.approx(value, abs=1 + abs(prices["control"]) / 1e6)
+        return legal, reserves(board, payload, head), close
+
+    for move in moves:
+        if move != PASS:
+            expected.append(state())
+        board.push(move)
+    # Up through the moves, then back down as they are taken back.
+    assert states == [*expected, state(), *reversed(expected)]
+    assert len({value for *_, value in states}) > 1
+
+
+@pytest.mark.parametrize(
+    ("size", "filled"),
+    [(6, 0.4), (10, 0.05), (10, 0.5), (10, 0.85), (14, 0.93), (26, 0.5), (26, 0.85), (64, 0.93)],
+)
 def test_the_incremental_evaluation_is_the_plain_one(probe, size, filled):
     board = random_position(Board(size), int(filled * size * size), seed=size)
     start = board.copy()
-    moves = random_position(board, 10, seed=1).moves[len(start.moves) :]
-    placed = [((start.turn + ply) % 2, move) for ply, move in enumerate(moves) if move != PASS]
-    weights, scores = probe.trace(size, *map(start.cells, Side), placed, shipped_weights(size))
-    reference, expected = reference_of(start), []
-    for move in moves:
-        if move != PASS:
-            expected.append(worth(reference, weights))
-        reference.push(move)
-    # Up through the moves, then back down as they are taken back.
-    assert scores == [*expected, worth(reference, weights), *reversed(expected)]
-    assert len(set(scores)) > 1
+    moves = random_position(board, min(10, 200 // size), seed=1).moves[len(start.moves) :]
+    check_trace(probe, start, moves, shipped_weights(size))
+
+
+def test_the_longest_flips_with_any_weights(probe):
+    """Four whole lines turn, each between empty cells."""
+    cells = [(row, col) for row in range(64) for col in range(64)]
+    star = {(row, col) for row, col in cells if 31 in (row, col) or row in (col, 62 - col)}
+    ends = {cell for cell in star if {0, 63} & {*cell}}
+    start = Board.from_cells(64, sorted(ends), sorted(star - ends - {(31, 31)}))
+    check_trace(probe, start, [(31, 31)], random.Random(0).randbytes(len(shipped_weights(64))))
+
+
+def test_only_a_side_that_holds_a_squeeze_runs_for_a_corner(probe):
+    block = {(row, col) for row in range(1, 9) for col in range(7, 15)}
+    core = sorted((row, col) for row, col in block if 1 < row < 8 and 7 < col < 14)
+    shell, weights = sorted(block - {*core}), shipped_weights(30)
+    squeezer, squeezed = Board.from_cells(30, core, shell), Board.from_cells(30, shell, core)
+    own, other = (trace(probe, board, [], weights)[2] for board in (squeezer, squeezed))
+    assert all(own.values())
+    assert other == {"control": own["control"], "pull": 0, "edge": 0, "corner": 0, "greed": 0}
+    check_trace(probe, squeezer, [(0, 6)], weights)
+
+
+def test_a_file_of_tables_alone_is_evaluated_by_them(probe):
+    file, board = unpack(TABLES.read_bytes()), random_position(Board(20), 150, seed=0)
+    tables, _, prices, [(_, found, _)] = trace(probe, board, [], upgraded(file).payload)
+    assert upgraded(file).payload.startswith(file.payload)
+    assert any(tables)
+    assert not any([*prices.values(), *found])
 
 
 def static_values(board):
@@ -57,7 +106,7 @@ def test_the_8x8_evaluation_predicts_the_exact_score():
     for board in (ending(8, 14, seed) for seed in range(10)):
         for move, value in static_values(board).items():
             board.push(move)
-            score = -solve(board).score
+            exact = -solve(board).score
             board.pop()
-            errors, scores = errors + (value - score) ** 2, scores + score**2
+            errors, scores = errors + (value - exact) ** 2, scores + exact**2
     assert errors < 0.2 * scores

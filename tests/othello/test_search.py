@@ -1,11 +1,13 @@
 import random
+from functools import partial
 
 import pytest
 
-from challenge import PASS
+from challenge import MEGABYTE, PASS, configure
 from challenge._core.binding.board import search
 from challenge.othello import Board, best_move, solve
-from tests.othello.positions import as_file, ending, shipped_weights
+from challenge.othello._api.effort import contest_effort
+from tests.othello.positions import TABLES, as_file, ending, shipped_weights
 from tests.support import random_position
 
 
@@ -107,6 +109,32 @@ def test_the_weights_are_those_given(size):
     own = search(board, nodes=2000).root_moves
     assert search(board, nodes=2000, weights=as_file(size, weights)).root_moves == own
     assert search(board, nodes=2000, weights=as_file(size, weights[::-1])).root_moves != own
+
+
+def play_out(board, engine, rival):
+    """Black's final lead, as a share of the board."""
+    while not board.is_over():
+        board.push((engine, rival)[board.turn](board))
+    black, white = board.discs()
+    return (black - white) / board.size**2
+
+
+def test_a_stored_file_of_tables_still_beats_random_play():
+    rng, engine = random.Random(0), partial(best_move, nodes=300, weights=TABLES.read_bytes())
+    assert play_out(Board(14), engine, lambda board: rng.choice(board.legal_moves())) > 0.4
+
+
+def test_a_squeeze_is_turned_into_discs():
+    rng, engine = random.Random(0), partial(best_move, nodes=500, storage=bytearray(MEGABYTE))
+    assert play_out(Board(30), engine, lambda board: rng.choice(board.legal_moves())) > 0.5
+
+
+def test_the_contest_effort_is_one_that_an_entry_takes():
+    for size in range(8, 65, 2):
+        configure(bytearray(MEGABYTE), nodes=contest_effort(size))
+    for size in (6, 9, 66):
+        with pytest.raises(ValueError, match="even, from 8 to 64"):
+            contest_effort(size)
 
 
 @pytest.mark.parametrize("size", [8, 10, 64])

@@ -1,8 +1,31 @@
 """The evaluation of a large Othello board, worked out from scratch on strings."""
 
+import math
 import re
+from collections import defaultdict
+from typing import NamedTuple
+
+import numpy as np
 
 FRONTIER_RUN = re.compile(r"(?=(\|\.+|[XO]\.+)(X+)(O*)(.))")
+
+
+class Ray(NamedTuple):
+    cell: tuple[int, int]
+    side: int
+    line: int
+    ahead: int
+    behind: int
+    first: int
+    second: int
+
+    @property
+    def kind(self):
+        return (self.line * 9 + self.ahead) * 8 + self.behind
+
+    def pattern(self, viewer):
+        kind = ([0, 1, 1, 2, 2, 2][self.line] * 9 + self.ahead) * 8 + self.behind
+        return 4 + 4 * kind + 2 * (self.first > 1) + (self.side != viewer)
 
 
 def lines(size):
@@ -18,21 +41,26 @@ def lines(size):
         yield kind, [(row, size - 1 + offset - row) for row in rows]
 
 
-def runs_value(kind, text, weights):
-    """Of the frontier runs of X that face left."""
-    total = 0
-    for gap, first, second, behind in FRONTIER_RUN.findall(f"|{text}|"):
+def rays_along(board, line, cells, side):
+    """Of the side's frontier runs that face the start of the line."""
+    symbols = {side: "X", 1 - side: "O", None: "."}
+    text = "".join(symbols[board.discs.get(cell)] for cell in cells)
+    for found in FRONTIER_RUN.finditer(f"|{text}|"):
+        gap, first, second, rest = found.groups()
         empty = len(gap) - 1
         if gap[0] == "|":
             ahead = min(empty, 4) - 1
         else:
             ahead = 8 if empty > 2 else 2 + 2 * empty + (gap[0] == "O")
-        rest = ".|X".index(behind) + [0, 2, 5][min(len(second), 2)]
-        start = ((kind * 9 + ahead) * 8 + rest) * 5
-        short, medium, long, first_slope, second_slope = weights[start : start + 5]
-        total += [short, medium, long][min(len(first), 3) - 1]
-        total += first_slope * max(len(first) - 3, 0) + second_slope * max(len(second) - 2, 0)
-    return total
+        behind = ".|X".index(rest) + [0, 2, 5][min(len(second), 2)]
+        yield Ray(cells[found.start(2) - 2], side, line, ahead, behind, len(first), len(second))
+
+
+def rays(board):
+    for line, cells in lines(board.size):
+        for side in (0, 1):
+            yield from rays_along(board, line, cells, side)
+            yield from rays_along(board, line, cells[::-1], side)
 
 
 def mobility(board, side):
@@ -44,19 +72,47 @@ def mobility(board, side):
     return len(set(board.placements(side)) - x_squares)
 
 
-def worth(board, weights):
-    """For Black."""
+def tables_margin(board, weights):
+    """For Black, in 256ths of a disc."""
     per_move, per_comfort, per_disc, _ = weights[-4:]
     total = board.lead(0) * per_disc
     for side, sign in ((0, 1), (1, -1)):
         moves = mobility(board, side)
         comfort = 32 * board.size * moves // (2 * moves + board.size)
         total += sign * (moves * per_move + comfort * per_comfort)
-    for kind, cells in lines(board.size):
-        for side, sign in ((0, 1), (1, -1)):
-            symbols = {side: "X", 1 - side: "O", None: "."}
-            text = "".join(symbols[board.discs.get(cell)] for cell in cells)
-            total += sign * (
-                runs_value(kind, text, weights) + runs_value(kind, text[::-1], weights)
-            )
+    for ray in rays(board):
+        own = weights[5 * ray.kind : 5 * ray.kind + 5]
+        long_runs = own[3] * max(ray.first - 3, 0) + own[4] * max(ray.second - 2, 0)
+        total += (1 - 2 * ray.side) * (own[min(ray.first, 3) - 1] + long_runs)
     return total
+
+
+def reserves(board, payload, head):
+    """Black's and White's, in 256ths of a move."""
+    by_cell, totals = defaultdict(list), [0, 0]
+    rows = np.frombuffer(payload[-916 * 16 :], np.int8).reshape(-1, 16)
+    for ray in rays(board):
+        by_cell[ray.cell].append(ray)
+    legal = [set(board.placements(side)) for side in (0, 1)]
+    for cell, seen in by_cell.items():
+        near, far = sorted(min(x, board.size - 1 - x) for x in cell)
+        place = 868 + 16 * min(near, 2) + 4 * min(far, 3)
+        for side in (0, 1):
+            inputs = [ray.pattern(side) for ray in seen] + [side] * (8 - len(seen))
+            inputs.append(place + (cell in legal[side]) + 2 * (cell in legal[1 - side]))
+            units = rows[inputs].sum(0).clip(0, 128)
+            totals[side] += math.trunc(units @ head[0 if far < 2 else 1 + min(near, 2)] / 64)
+    return totals
+
+
+def score(board, payload, tables, head, prices):
+    """For Black, who follows the plan, in 256ths of a disc."""
+    last, empties = board.size - 1, board.size**2 - len(board.discs)
+    black, white = ((512 + max(each, 0)) ** 2 for each in reserves(board, payload, head))
+    total = tables_margin(board, tables) + prices["control"] * (black - white) / (black + white)
+    for cell, side in board.discs.items():
+        edges = sum(x in (0, last) for x in cell)
+        total += (1 - 2 * side) * (prices["edge"] * edges + prices["corner"] * (edges == 2))
+    steps = min(sum(min(x, last - x) for x in cell) for cell in board.discs)
+    own_discs = list(board.discs.values()).count(0)
+    return total - prices["pull"] * max(steps, 5) - 512 * empties // (own_discs + 1)

@@ -9,11 +9,11 @@
 #         ---  -----  ---            first:  a run of three
 #       ahead  first  second         second: a run of two, with the first's colour behind it
 #
-# Each kind has a learned weight for its owner, in discs still to be won or lost. The same few
-# weights describe potential mobility on inner lines, wedges and stable runs on the edges, and
-# X-squares on the long diagonals.
+# The same few kinds describe potential mobility on inner lines, wedges and stable runs on the
+# edges, and X-squares on the long diagonals. A *ray* is a frontier disc as the empty cell next to
+# it sees it, so a cell has eight, and they tell all that a move there would flip.
 
-from libc.stdint cimport uint64_t
+from libc.stdint cimport uint32_t, uint64_t
 
 from challenge._core.bits cimport bits_below, bits_first, bits_leading
 from challenge.othello._rules.lines cimport FIRST_COLUMN, FIRST_RISING, FIRST_ROW, MAIN_DIAGONAL
@@ -24,11 +24,15 @@ cdef enum:
     AHEAD_KINDS = 9   # the wall after 1 to 4+ empty cells; either colour after 1 or 2; a wider gap
     BEHIND_KINDS = 8  # a second run of 0, 1 or 2+, and then an empty cell, the wall or a disc
     FRONTIER_KINDS = LINE_KINDS * AHEAD_KINDS * BEHIND_KINDS
-    # For each kind: the weight with a first run of 1, 2, and 3 or more, then what each further
-    # disc of the first run adds, and each disc past 2 of the second.
-    KIND_WEIGHTS = 5
-    FIRST_SLOPE = 3
-    SECOND_SLOPE = 4
+    # A ray's pattern is coarser: an edge, another row or column, or a diagonal; what is ahead and
+    # behind; a first run of one disc or of more; its colour. The first four stand for no ray.
+    RAY_PATTERNS = 4 + 3 * AHEAD_KINDS * BEHIND_KINDS * 4
+
+
+# From the lowest bits: 2 for the side that can flip along it, 10 for the pattern, 4 for what the
+# pattern leaves out of the line's kind, and 8 for each run's length. It is 0 if no disc is next to
+# the cell.
+ctypedef uint32_t Ray
 
 
 cdef struct LineShape:
@@ -95,9 +99,56 @@ cdef inline FrontierDisc frontier_high(
                          first, second, behind & shape.cells == 0, behind & mine != 0)
 
 
-cdef inline uint64_t frontier_low_mask(LineShape shape, uint64_t occupied) noexcept nogil:
-    return occupied & (shape.cells & ~occupied) << 1
+cdef inline Ray ray_of(FrontierDisc disc, int line_kind, int side) noexcept nogil:
+    cdef int left_out = line_kind - (line_kind > 0) - (line_kind > 2)
+    cdef int pattern = (4 * (1 + disc.kind - left_out * AHEAD_KINDS * BEHIND_KINDS)
+                        + 2 * (disc.first > 1) + side)
+    return ((disc.second > 0) << (1 - side) | pattern << 2 | left_out << 12 | disc.first << 16
+            | disc.second << 24)
 
 
-cdef inline uint64_t frontier_high_mask(LineShape shape, uint64_t occupied) noexcept nogil:
-    return occupied & (shape.cells & ~occupied) >> 1
+cdef inline Ray ray_upwards(LineShape shape, const uint64_t *discs, int place) noexcept nogil:
+    """Of the empty cell at `place`, whose neighbour in the bit above holds a disc."""
+    cdef int side = discs[1] >> (place + 1) & 1
+    return ray_of(frontier_low(shape, discs[side], discs[1 - side], place + 1), shape.kind, side)
+
+
+cdef inline Ray ray_downwards(LineShape shape, const uint64_t *discs, int place) noexcept nogil:
+    cdef int side = discs[1] >> (place - 1) & 1
+    return ray_of(frontier_high(shape, discs[side], discs[1 - side], place - 1), shape.kind, side)
+
+
+cdef inline int ray_pattern(Ray ray) noexcept nogil:
+    """Its lowest bit is the first run's colour."""
+    return ray >> 2 & 0x3FF
+
+
+cdef inline int ray_kind(Ray ray) noexcept nogil:
+    return (ray_pattern(ray) >> 2) - 1 + (ray >> 12 & 15) * AHEAD_KINDS * BEHIND_KINDS
+
+
+cdef inline int ray_first(Ray ray) noexcept nogil:
+    return ray >> 16 & 0xFF
+
+
+cdef inline int ray_second(Ray ray) noexcept nogil:
+    return ray >> 24
+
+
+cdef inline int ray_reach(Ray ray) noexcept nogil:
+    """How many cells it depends on: its runs, and the cell behind them."""
+    return ray_first(ray) + ray_second(ray) + 1
+
+
+cdef inline int ray_sign(Ray ray) noexcept nogil:
+    """1 if its first run is Black's, else -1."""
+    return 1 - 2 * (ray_pattern(ray) & 1)
+
+
+cdef inline Ray rays_union(const Ray *rays) noexcept nogil:
+    return rays[0] | rays[1] | rays[2] | rays[3] | rays[4] | rays[5] | rays[6] | rays[7]
+
+
+cdef inline int rays_movers(const Ray *rays) noexcept nogil:
+    """A bit for each side that can play on the cell."""
+    return rays_union(rays) & 3

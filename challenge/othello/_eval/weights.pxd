@@ -3,8 +3,7 @@
 
 from libc.stdint cimport uint8_t
 
-from challenge.othello._eval.evaluator cimport BANDS, PHASES
-from challenge.othello._eval.mobility_bonus cimport BONUS_OFFSET, BONUS_TERMS
+from challenge.othello._eval.evaluator cimport LargeWeights
 from challenge.othello._eval.patterns cimport PATTERN_ENTRIES, STAGES
 
 
@@ -22,4 +21,4 @@ cdef inline const void *default_weights(int size) noexcept nogil:
 cdef inline size_t weights_size(int size) noexcept nogil:
     if size == 8:
         return PATTERN_ENTRIES * STAGES
-    return BONUS_OFFSET + BANDS * PHASES * BONUS_TERMS
+    return sizeof(LargeWeights)

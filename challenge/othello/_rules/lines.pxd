@@ -52,6 +52,19 @@ cdef inline int cell_along(int cell, int axis, int place) noexcept nogil:
     return cell + (place - place_in_line(cell, axis)) * step
 
 
+cdef inline int line_axis(int line) noexcept nogil:
+    return (line >= FIRST_COLUMN) + (line >= FIRST_COLUMN + MAX_SIZE) + (line >= FIRST_RISING)
+
+
+cdef inline int cell_on_line(int line, int place) noexcept nogil:
+    cdef int axis = line_axis(line)
+    if axis < 2:
+        return cell_at(place, line - FIRST_COLUMN) if axis else cell_at(line - FIRST_ROW, place)
+    if axis == 2:
+        return cell_at(line - MAIN_DIAGONAL + place, place)
+    return cell_at(line - FIRST_RISING - place, place)
+
+
 cdef inline const Rows *lines_rows(const Lines *lines) noexcept nogil:
     return <const Rows *><const void *>lines.discs
 

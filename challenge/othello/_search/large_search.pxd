@@ -10,7 +10,7 @@
 # root's static evaluation.
 
 from libc.stdint cimport int16_t, uint64_t
-from libc.string cimport memset
+from libc.string cimport memcpy, memset
 
 from challenge._core.bits cimport bit, bits_first, bits_last
 from challenge._core.cell cimport MAX_CELLS, MAX_SIZE, PASS_CELL, cell_at, cell_col, cell_row
@@ -21,13 +21,14 @@ from challenge._core.search.move_list cimport (
 )
 from challenge._core.search.result cimport VALUE_ONE, SearchResult, result_start
 from challenge.othello._eval.evaluator cimport (
-    EVAL_DISC, MAX_PLIES, Evaluator, Undo, evaluate, evaluator_play, evaluator_undo, wipe_out_risk,
+    Evaluator, Undo, clamped_score, control_score, evaluate, evaluator_has_room, evaluator_margin,
+    evaluator_play, evaluator_undo, wipe_out_risk,
 )
+from challenge.othello._eval.tables cimport EVAL_DISC
 from challenge.othello._rules.lines cimport (
-    cell_along, line_through, lines_flips, lines_key, lines_rows, place_in_line,
+    cell_along, line_through, lines_flips, lines_key, place_in_line,
 )
 from challenge.othello._rules.position cimport BLACK, WHITE
-from challenge.othello._rules.rows cimport rows_moves
 from challenge.othello._search.report cimport report_root_move
 from challenge.othello._search.transposition_table cimport (
     INFINITE, NO_MOVE, TranspositionTable, TTEntry, tt_miss, tt_probe, tt_store,
@@ -35,8 +36,8 @@ from challenge.othello._search.transposition_table cimport (
 
 
 cdef enum:
-    LARGE_DISC = 16
-    MAX_LARGE_DEPTH = MAX_PLIES - 1
+    LARGE_DISC = 8
+    MAX_LARGE_DEPTH = 15
     KEPT_MOVES = 7      # how many of each side's best moves at the root stay candidates
     ROOT_MOVES = 24     # how many the root itself follows
     OPENING_DISCS = 10  # with fewer on the board, the root's noise is large
@@ -48,7 +49,8 @@ cdef struct LargeSearch:
     TranspositionTable table
     Budget *budget
     uint64_t salt                       # keeps out table entries that count from another root
-    int root_side, root_score, root_risk
+    int root_side, root_score, root_margin, root_risk
+    int root_estimate                   # of the final disc difference
     uint64_t ignored[2][MAX_SIZE]       # legal at the root, and not among the best
     int16_t gains[2][MAX_CELLS]         # what each move gained when it was last made
     Ranked moves[ROOT_MOVES]            # best first, each with the noise added to its value
@@ -70,8 +72,10 @@ cdef inline int game_over_value(const LargeSearch *search, int side) noexcept no
     cdef int lead = search.evaluator.lines.lead * (1 - 2 * search.root_side)
     cdef int empties = search.evaluator.lines.empties
     cdef int score = EVAL_DISC * (lead - (empties // 4 if lead > 0 else empties))
-    # Other values include this risk, so an ending must not look like an escape from it.
-    score -= search.root_risk if lead > 0 else wipe_out_risk(&search.evaluator)
+    # Other values include the risk and the plan, so an ending must not look like an escape.
+    score += search.root_score - search.root_margin
+    if lead <= 0:
+        score -= wipe_out_risk(&search.evaluator) - search.root_risk
     return relative_value(search, side, score if side == search.root_side else -score)
 
 
@@ -119,10 +123,10 @@ cdef inline int candidate_moves(
 ) noexcept nogil:
     """Ranked by what they gained last time. 0 only if `side` must pass."""
     cdef int size = search.evaluator.lines.size, count = 0, row, cell
-    cdef uint64_t legal[MAX_SIZE]
+    cdef const uint64_t *legal = search.evaluator.legal[side]
     cdef uint64_t replies[MAX_SIZE]
     cdef uint64_t cells
-    cdef int total = rows_moves(lines_rows(&search.evaluator.lines), size, side, legal)
+    cdef int total = search.evaluator.tally.moves[side]
     memset(replies, 0 if total > KEPT_MOVES else 0xFF, sizeof(replies))
     add_replies(search, last, replies)
     add_replies(search, before_last, replies)
@@ -163,7 +167,7 @@ cdef inline int large_pvs(
     cdef Ranked order[NODE_MOVES]
     cdef int static_eval = static_value(search, side), best = -INFINITE, best_cell = NO_MOVE
     cdef int count, rank, cell, value
-    if depth == 0 or budget_spend(search.budget, 1):
+    if depth == 0 or not evaluator_has_room(&search.evaluator) or budget_spend(search.budget, 1):
         return static_eval
 
     # 1. Probe the transposition table.
@@ -218,7 +222,7 @@ cdef inline void order_root_moves(
     cdef int size = search.evaluator.lines.size, first = random_below(random, size)
     cdef int step, row, cell, index
     cdef Ranked move
-    rows_moves(lines_rows(&search.evaluator.lines), size, side, ignored)
+    memcpy(ignored, search.evaluator.legal[side], sizeof(search.ignored[side]))
     search.count = 0
     for step in range(size):
         row = (first + step) % size
@@ -245,8 +249,9 @@ cdef inline void order_root_moves(
 
 
 cdef inline int reported_value(const LargeSearch *search, int value) noexcept nogil:
-    """A root move's value as a final disc difference, times VALUE_ONE."""
-    cdef int score = search.root_score + value * (EVAL_DISC // LARGE_DISC)
+    """A root move's value as a final disc difference, times VALUE_ONE. It counts from the root's
+    estimate, which leaves out what only steers play."""
+    cdef int score = search.root_estimate + value * (EVAL_DISC // LARGE_DISC)
     cdef int most = EVAL_DISC * search.evaluator.lines.size * search.evaluator.lines.size
     return min(max(score, -most), most) * (VALUE_ONE // EVAL_DISC)
 
@@ -260,13 +265,17 @@ cdef inline int large_deepening(
     cdef Ranked moves[ROOT_MOVES]
     search.root_side, search.root_score = side, evaluate(&search.evaluator, side)
     search.root_risk = wipe_out_risk(&search.evaluator)
+    search.root_margin = clamped_score(evaluator_margin(&search.evaluator)) * (1 - 2 * side)
+    # Control is priced at about four times what it brings, so that discs never outbid it.
+    search.root_estimate = search.root_margin - clamped_score(
+        control_score(&search.evaluator)) // 4 * 3 * (1 - 2 * side)
     search.salt = search.evaluator.lines.key * 3 + search.table.age + 1
     memset(search.gains, 0, sizeof(search.gains))
     result_start(result, -1)
 
     # 1. Depth 1 for both sides, which chooses the root's moves and the candidates below it.
     order_root_moves(
-        search, side, 4 * LARGE_DISC if discs < OPENING_DISCS else LARGE_DISC // 4, random
+        search, side, LARGE_DISC * (size * size if discs < OPENING_DISCS else 8) // 32, random
     )
     count, moves = search.count, search.moves
     for rank in range(count):

@@ -25,7 +25,10 @@ cdef inline uint64_t move_share(int size, int empties, int horizon) noexcept nog
     if empties <= horizon + 3:
         return 40 if size == 8 else 4 * size
     # The first moves differ little, and nothing is decided before the edges come near.
-    return 8 if 4 * empties > 3 * size * size else 16
+    if 4 * empties > 3 * size * size:
+        return 8
+    # On a large board the margin hangs on the squeeze in the last rings.
+    return 32 if size > 8 and empties < 12 * size else 16
 
 
 cdef inline uint64_t shares_left(int size, int empties, int horizon) noexcept nogil:
@@ -37,8 +40,8 @@ cdef inline uint64_t shares_left(int size, int empties, int horizon) noexcept no
 
 
 cdef inline uint64_t default_nodes(int size, int empties) noexcept nogil:
-    """Set so that a game takes about size / 4 seconds on the machine of docs/performance.md."""
-    cdef uint64_t game_nodes = 35000000 if size == 8 else 6000000 + 170000 * size
+    """docs/othello-engine.md and othello-large.md say how long a game then takes."""
+    cdef uint64_t game_nodes = 35000000 if size == 8 else 360000 * size
     cdef int horizon = solvable_empties(size, size * 250000 // 10)
     return (game_nodes * move_share(size, empties, horizon)
             // shares_left(size, size * size - 4, horizon))

@@ -32,7 +32,7 @@ def evolve(payload: bytes, size: int, trials: int, nodes: int, rng: np.random.Ge
 
     def with_bonus(table: Floats) -> bytes:
         changed = encode(weights, np.broadcast_to(table, bonuses.shape))
-        return pack("othello", Architecture.OTHELLO_FRONTIER, changed)
+        return pack("othello", Architecture.OTHELLO_CONTROL, changed + payload[len(changed) :])
 
     step = np.zeros_like(bonus)
     for trial in range(trials):

@@ -1,4 +1,4 @@
-"""The payload of frontier.weights as numbers of discs, and back."""
+"""The tables of frontier.weights as numbers of discs, and back."""
 
 import numpy as np
 from numpy.typing import NDArray
@@ -12,7 +12,7 @@ def decode(payload: bytes) -> tuple[Floats, Floats]:
     """The weights and the bonus, each by band and then by phase."""
     layout = kernel("othello/large_games")
     bands, phases, _ = layout.SHAPE
-    codes = np.frombuffer(payload, np.int8).astype(int) + 128
+    codes = np.frombuffer(payload, np.int8, layout.TABLES_BYTES).astype(int) + 128
     weights, bonus = (
         np.take_along_axis(layout.LEVELS, part.reshape(bands, -1), 1).reshape(bands, phases, -1)
         for part in np.split(codes, [np.prod(layout.SHAPE)])

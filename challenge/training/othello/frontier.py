@@ -1,4 +1,4 @@
-"""Othello's weights for large boards, by TD(lambda) (Sutton, 1988), and their mobility bonus.
+"""Othello's tables for large boards, by TD(lambda) (Sutton, 1988), and their mobility bonus.
 
 Temporal differences learn the detail from quick self-play. That play settles on taking discs, and
 loses to anyone who keeps up a long squeeze on its moves. So each task also takes a step of an
@@ -13,18 +13,19 @@ from typing import Any
 
 import numpy as np
 
-from challenge._core.network.weights import Architecture
 from challenge.training._compiled import kernel
-from challenge.training._payload import PayloadRecipe
 from challenge.training.othello.bonus import evolve
-from challenge.training.recipe import Match, Samples
+from challenge.training.othello.large_recipe import LargeBoardRecipe
+from challenge.training.othello.styles import RANDOM_OPENING, Style
+from challenge.training.recipe import Samples
 
 _LAMBDA = 0.4
+_STRAYS = 15  # random moves in a thousand
 
 
 @dataclass(frozen=True, kw_only=True)
-class OthelloFrontierRecipe(PayloadRecipe):
-    """Othello's weights for other sizes than 8. Only the bands of `sizes` change.
+class OthelloFrontierRecipe(LargeBoardRecipe):
+    """The tables of Othello's large boards. Only the bands of `sizes` change.
 
     Attributes:
         sizes: the boards.
@@ -43,27 +44,18 @@ class OthelloFrontierRecipe(PayloadRecipe):
     """
 
     name = "othello-frontier"
-    _game = "othello"
-    _architecture = Architecture.OTHELLO_FRONTIER
 
-    sizes: tuple[int, ...] = (10, 16, 22, 32, 52)
-    positions: int = 5000
     trials: int = 4
-    nodes: int = 400
     edges: float = 1.5
     tasks: int = 40
     window: int = 400_000
     steps: int = 4000
     rate: float = 0.005
-    decay: float = 0.0
 
     def __post_init__(self) -> None:
         super().__post_init__()
-        self.require(1, "positions", "nodes")
         self.require(0, "trials")
         self.require(0.1, "edges")
-        if not self.sizes or any(size not in range(10, 65, 2) for size in self.sizes):
-            raise ValueError(f"sizes must be even, from 10 to 64, not {self.sizes}")
 
     def play(self, weights: bytes, generation: int, seed: int) -> Samples:
         rng, payload = np.random.default_rng(seed), self._payload_of(weights)
@@ -88,15 +80,21 @@ class OthelloFrontierRecipe(PayloadRecipe):
 
         return FrontierWeights(self.edges)
 
-    def gate(self) -> Match:
-        return Match(game="othello", sizes=self.sizes, nodes=self.nodes, opening_plies=6)
-
 
 def _play_game(payload: bytes, size: int, rng: np.random.Generator) -> Samples:
     """Each position, with a later one. Black's reward makes up for the random moves between them,
     and has the final lead added if the game ends first."""
-    play_game = kernel("othello/large_games").play_game
-    boards, movers, regrets, lead = play_game(payload, size, rng.integers(2**63))
+    games, stride = kernel("othello/large_games"), size // 3 | 1  # odd, so that movers alternate
+    first = RANDOM_OPENING + rng.integers(stride)
+    # In one game of five a side is careless, so that lopsided positions are seen too.
+    strays = rng.choice([_STRAYS, rng.integers(500)], p=[0.8, 0.2])
+    styles = [Style(tried=0, strays=each) for each in rng.permutation([_STRAYS, strays])]
+    tables_alone = payload[: np.prod(games.SHAPE)].ljust(len(payload), b"\0")
+    boards, lead, _, costs = games.play_game(
+        tables_alone, size, styles, first, stride, rng.integers(2**63)
+    )
+    plies = first + stride * np.arange(len(boards))
+    movers, regrets = (plies % 2).astype(np.uint8), np.append(costs[plies - 1], costs[-1])
     count = len(boards)
     now = np.arange(count)
     later = np.minimum(now + rng.geometric(1 - _LAMBDA, count), count)

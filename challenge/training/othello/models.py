@@ -57,6 +57,8 @@ class FrontierWeights(nn.Module):
     """
 
     start: Tensor
+    rest: Tensor
+    """The bytes of the plan and the reserve network, which are kept as they come."""
 
     def __init__(self, edges: float) -> None:
         """Starts by counting discs, ever more as the game goes on."""
@@ -68,6 +70,7 @@ class FrontierWeights(nn.Module):
         line = np.append(np.indices(layout.FRONTIER_SHAPE)[0], [-1] * 4)
         self._emphasis = np.where(np.isin(line, (0, 3)), edges, 1)
         self.register_buffer("start", torch.zeros(layout.SHAPE))
+        self.register_buffer("rest", torch.zeros(layout.PAYLOAD_BYTES - layout.TABLES_BYTES).byte())
         self.start[:, :, layout.DISC] = torch.linspace(0, 1, phases) ** 2
         self.fine = nn.ParameterList(torch.zeros(phases, count) for _ in range(bands))
         self.broad = nn.ParameterList(torch.zeros(phases, len(self._traits)) for _ in range(bands))
@@ -99,10 +102,12 @@ class FrontierWeights(nn.Module):
     def payload(self) -> bytes:
         weights = torch.stack([self._weights(band) for band in range(len(self.start))])
         bonus = torch.stack([*self.bonus])
-        return encode(weights.detach().numpy() * self._emphasis, bonus.detach().numpy())
+        tables = encode(weights.detach().numpy() * self._emphasis, bonus.detach().numpy())
+        return tables + self.rest.numpy().tobytes()
 
     def load(self, payload: bytes) -> None:
         weights, bonuses = decode(payload)
+        self.rest.copy_(torch.tensor(np.frombuffer(payload[-len(self.rest) :], np.uint8)))
         self.start.copy_(torch.tensor(weights / self._emphasis))
         for own, bonus in zip(self.bonus, bonuses, strict=True):
             own.copy_(torch.tensor(bonus))

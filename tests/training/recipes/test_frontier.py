@@ -38,7 +38,11 @@ def test_the_model_of_the_shipped_file_is_the_engines_evaluation(probe, size):
     model, batch = model_of(recipe, SHIPPED), tensors(recipe, samples)
     batch["amounts"][:, -1] = 0  # the engine has no use for the tempo
     boards = samples["boards"].reshape(-1, size, 2)
-    values, bonuses = zip(*(probe.evaluation(PAYLOAD, board) for board in boards), strict=True)
+    alone, with_bonus = (
+        PAYLOAD[:length].ljust(len(PAYLOAD), b"\0")
+        for length in (np.prod(probe.SHAPE), probe.TABLES_BYTES)
+    )
+    values = [probe.evaluation(alone, board)[0] for board in boards]
     # The engine rounds each weight to 1/256 of a disc.
     assert (
         abs(model(batch).detach().numpy() - values) <= batch["amounts"].abs().sum(1).numpy() / 256
@@ -46,7 +50,10 @@ def test_the_model_of_the_shipped_file_is_the_engines_evaluation(probe, size):
     assert np.ptp(values) > size / 2
     # In the opening the bonus counts in full.
     own = batch["phases"][0] @ model.bonus[probe.BAND_OF[size]]
-    assert own.tolist() == pytest.approx(bonuses[0], abs=1 / 256)
+    start, half = np.zeros((size, 2), np.uint64), size // 2
+    start[half - 1 : half + 1] = np.array([[2, 1], [1, 2]]) << (half - 1)
+    added = probe.evaluation(with_bonus, start)[1] - probe.evaluation(alone, start)[1]
+    assert own.tolist() == pytest.approx(added, abs=1 / 256)
 
 
 def test_the_shipped_file_quantises_back_to_itself():
@@ -69,6 +76,7 @@ def test_a_fit_changes_only_the_bands_of_its_sizes():
     after = unpack(fitted(recipe, recipe.play(SHIPPED, 1, 0), SHIPPED)).payload
     for old, new in zip(decode(PAYLOAD), decode(after), strict=True):
         assert (old != new).any(axis=(1, 2)).tolist() == [False, True, False, False, False]
+    assert after[-15_000:] == PAYLOAD[-15_000:]  # the reserve network
 
 
 def test_the_bonus_moves_towards_larger_margins(monkeypatch):
