@@ -11,6 +11,7 @@ from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
+from numpy.typing import NDArray
 
 from challenge.training._compiled import kernel
 from challenge.training.othello.large_recipe import LargeBoardRecipe
@@ -99,7 +100,7 @@ def _play_game(payload: bytes, size: int, rng: np.random.Generator) -> Samples:
     ends = np.append(plies, len(ratios))[later]
     # From the end backwards, so that the small terms are not lost.
     terms = (1 - decay) * ratios * decay ** np.arange(len(ratios))
-    tails = np.append(np.cumsum(terms[::-1])[::-1], 0)
+    tails: NDArray[np.float64] = np.append(np.cumsum(terms[::-1])[::-1], 0)
     return {
         "now": boards,
         "later": boards[np.minimum(later, count - 1)],
