@@ -16,7 +16,14 @@ if TYPE_CHECKING:
 
 HELP = "train a set of weights by self-play"
 # Named here, since every command loads this file and the recipes are slow to import.
-RECIPES = ("resnet", "hex-candidates", "othello-patterns", "othello-frontier", "accordion-ranking")
+RECIPES = (
+    "resnet",
+    "hex-candidates",
+    "othello-patterns",
+    "othello-frontier",
+    "othello-control",
+    "accordion-ranking",
+)
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:

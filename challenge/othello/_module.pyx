@@ -221,7 +221,7 @@ cdef class CompiledBoard(BoardBinding):
         return Weights(default_weights(self.position.size), weights_size(self.position.size))
 
     def _weights_needed(self):
-        architecture = "OTHELLO_PATTERNS" if self.position.size == 8 else "OTHELLO_FRONTIER"
+        architecture = "OTHELLO_PATTERNS" if self.position.size == 8 else "OTHELLO_CONTROL"
         return "othello", architecture, PLANES, self.position.size, self.position.size
 
     cdef Defaults engine_defaults(self) except *:

@@ -7,6 +7,7 @@ from challenge.training._history import Generation
 from challenge.training._train import train
 from challenge.training.accordion.recipe import AccordionRankingRecipe
 from challenge.training.hex.recipe import HexCandidatesRecipe
+from challenge.training.othello.control import OthelloControlRecipe
 from challenge.training.othello.frontier import OthelloFrontierRecipe
 from challenge.training.othello.patterns import OthelloPatternsRecipe
 from challenge.training.recipe import Match, PairedTasks, Recipe, Samples
@@ -17,6 +18,7 @@ __all__ = [
     "Generation",
     "HexCandidatesRecipe",
     "Match",
+    "OthelloControlRecipe",
     "OthelloFrontierRecipe",
     "OthelloPatternsRecipe",
     "PairedTasks",

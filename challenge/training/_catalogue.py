@@ -10,6 +10,7 @@ RECIPES = {
     "hex-candidates": ("hex.recipe", "HexCandidatesRecipe"),
     "othello-patterns": ("othello.patterns", "OthelloPatternsRecipe"),
     "othello-frontier": ("othello.frontier", "OthelloFrontierRecipe"),
+    "othello-control": ("othello.control", "OthelloControlRecipe"),
     "accordion-ranking": ("accordion.recipe", "AccordionRankingRecipe"),
 }
 

@@ -91,7 +91,7 @@ def test_what_is_no_file(tmp_path):
 
 
 def test_weights_for_another_size_are_refused_before_any_game():
-    with pytest.raises(ValueError, match=r"frontier\.weights: othello on 8x8 .* not OTHELLO_FRON"):
+    with pytest.raises(ValueError, match=r"frontier\.weights: othello on 8x8 .* not OTHELLO_CONT"):
         othello.best_move(othello.Board(8), weights=FRONTIER)
     with pytest.raises(arena.EntryError, match=r"patterns\.weights: othello on 10x10"):
         arena.tournament(

@@ -30,7 +30,7 @@ AVX2_FLAGS = ["-mavx2", "-mbmi", "-mbmi2", "-mlzcnt", "-mpopcnt"]
 SHIPPED = {
     "accordion_network_weights": "ACCORDION_RANKING",
     "hex_network_weights": "HEX_CANDIDATES",
-    "othello_frontier_weights": "OTHELLO_FRONTIER",
+    "othello_frontier_weights": "OTHELLO_CONTROL",
     "othello_patterns_weights": "OTHELLO_PATTERNS",
 }
 

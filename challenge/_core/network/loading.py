@@ -10,6 +10,7 @@ from challenge._core.network.weights import HEADER_BYTES, Architecture, WeightsF
 
 MAX_FILE_BYTES = 1 << 26
 """Beyond the largest network that the kernel runs."""
+_CONTROL_BYTES = 15_437  # what follows the tables in LargeWeights, of othello/_eval/evaluator.pxd
 
 
 class Needs(NamedTuple):
@@ -42,6 +43,16 @@ def name_and_bytes(weights: object) -> tuple[str, bytes]:
     raise TypeError(f"weights must be a path or a file's bytes, not {type(weights).__name__}")
 
 
+def upgraded(file: WeightsFile) -> WeightsFile:
+    """OTHELLO_FRONTIER as OTHELLO_CONTROL, whose plan and network then add nothing to the tables.
+    Any other file stays as it is."""
+    if file.architecture != Architecture.OTHELLO_FRONTIER:
+        return file
+    return WeightsFile(
+        file.game, Architecture.OTHELLO_CONTROL, file.payload + bytes(_CONTROL_BYTES)
+    )
+
+
 @functools.lru_cache(maxsize=4)
 def _opened(data: bytes) -> tuple[WeightsFile, int]:
     """Self-play gives the same bytes for every move, and the checksum can cost more than one."""
@@ -54,6 +65,8 @@ def opened_for(needs: Needs, name: str, data: bytes) -> tuple[WeightsFile, int]:
         file, key = _opened(data)
         if file.game != needs.game:
             raise ValueError(f"these weights are for {excerpt(file.game)}, not {needs.game}")
+        if needs.own_architecture == Architecture.OTHELLO_CONTROL.name:
+            file = upgraded(file)
         playable = [each for each in (needs.own_architecture, Architecture.RESNET.name) if each]
         if file.architecture.name not in playable:
             raise ValueError(

@@ -23,6 +23,7 @@ class Architecture(enum.IntEnum):
     OTHELLO_FRONTIER = 3
     ACCORDION_RANKING = 4
     RESNET = 5
+    OTHELLO_CONTROL = 6
 
 
 class WeightsFile(NamedTuple):

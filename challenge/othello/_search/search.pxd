@@ -1,11 +1,10 @@
 # Chooses the engine's move, by the search that suits the board and the stage of the game.
 
-from libc.stdint cimport int8_t, uint64_t
+from libc.stdint cimport uint64_t
 
 from challenge._core.search.budget cimport Budget, Effort, budget_limit
 from challenge._core.search.result cimport SearchRequest, SearchResult, result_start
-from challenge.othello._eval.evaluator cimport evaluator_load, evaluator_refresh, evaluator_start
-from challenge.othello._eval.mobility_bonus cimport add_mobility_bonus
+from challenge.othello._eval.evaluator cimport LargeWeights, evaluator_load, evaluator_start
 from challenge.othello._eval.patterns cimport DISC
 from challenge.othello._rules.lines cimport Lines
 from challenge.othello._rules.position cimport Position, position_empties
@@ -64,9 +63,7 @@ cdef inline void search_large_board(
 
     # 2. Search selectively, with the weights for this size and this point of the game.
     budget_limit(budget, effort, 64)
-    evaluator_load(&search.evaluator, <const int8_t *>request.weights)
-    add_mobility_bonus(&search.evaluator, <const int8_t *>request.weights, position.turn)
-    evaluator_refresh(&search.evaluator)
+    evaluator_load(&search.evaluator, <const LargeWeights *>request.weights, position.turn)
     result.move = large_deepening(&search, position.turn, request.random, result)
     large_report(result, position, lines, &table, search.salt, False)
 
