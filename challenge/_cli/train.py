@@ -22,6 +22,7 @@ RECIPES = (
     "hex-cascade",
     "othello-patterns",
     "othello-frontier",
+    "othello-control",
     "accordion-ranking",
 )
 

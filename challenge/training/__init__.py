@@ -8,6 +8,7 @@ from challenge.training._train import train
 from challenge.training.accordion.recipe import AccordionRankingRecipe
 from challenge.training.hex.cascade import HexCascadeRecipe
 from challenge.training.hex.recipe import HexCandidatesRecipe
+from challenge.training.othello.control import OthelloControlRecipe
 from challenge.training.othello.frontier import OthelloFrontierRecipe
 from challenge.training.othello.patterns import OthelloPatternsRecipe
 from challenge.training.recipe import Match, PairedTasks, Recipe, Samples
@@ -19,6 +20,7 @@ __all__ = [
     "HexCandidatesRecipe",
     "HexCascadeRecipe",
     "Match",
+    "OthelloControlRecipe",
     "OthelloFrontierRecipe",
     "OthelloPatternsRecipe",
     "PairedTasks",

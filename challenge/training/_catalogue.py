@@ -11,6 +11,7 @@ RECIPES = {
     "hex-cascade": ("hex.cascade", "HexCascadeRecipe"),
     "othello-patterns": ("othello.patterns", "OthelloPatternsRecipe"),
     "othello-frontier": ("othello.frontier", "OthelloFrontierRecipe"),
+    "othello-control": ("othello.control", "OthelloControlRecipe"),
     "accordion-ranking": ("accordion.recipe", "AccordionRankingRecipe"),
 }
 

@@ -51,9 +51,7 @@ def name_and_bytes(weights: object) -> tuple[str, bytes]:
 @functools.lru_cache(maxsize=4)
 def _opened(data: bytes) -> tuple[WeightsFile, int]:
     """Self-play gives the same bytes for every move, and the checksum can cost more than one."""
-    return as_played(unpack(data)), int.from_bytes(
-        data[HEADER_BYTES - 8 : HEADER_BYTES], "little"
-    ) | 1 << 63
+    return unpack(data), int.from_bytes(data[HEADER_BYTES - 8 : HEADER_BYTES], "little") | 1 << 63
 
 
 def opened_for(needs: Needs, name: str, data: bytes) -> tuple[WeightsFile, int]:
@@ -63,9 +61,9 @@ def opened_for(needs: Needs, name: str, data: bytes) -> tuple[WeightsFile, int]:
         if file.game != needs.game:
             raise ValueError(f"these weights are for {excerpt(file.game)}, not {needs.game}")
         playable = [each for each in (needs.own_architecture, Architecture.RESNET.name) if each]
-        if file.architecture.name not in playable:
+        if as_played(file).architecture.name not in playable:
             raise ValueError(
                 f"{needs.game} on {needs.cols}x{needs.rows} is played by weights of the "
                 f"architecture {' or '.join(playable)}, not {file.architecture.name}"
             )
-    return file, key
+    return as_played(file), key

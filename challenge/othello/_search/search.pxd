@@ -1,13 +1,10 @@
 # Chooses the engine's move, by the search that suits the board and the stage of the game.
 
-from libc.stdint cimport int8_t, int64_t, uint64_t
+from libc.stdint cimport uint64_t
 
 from challenge._core.search.budget cimport Budget, Effort, View, budget_limit
-from challenge._core.search.result cimport VALUE_ONE, SearchRequest, SearchResult, result_start
-from challenge.othello._eval.evaluator cimport (
-    EVAL_DISC, evaluator_load, evaluator_refresh, evaluator_start, wipe_out_risk,
-)
-from challenge.othello._eval.mobility_bonus cimport add_mobility_bonus
+from challenge._core.search.result cimport SearchRequest, SearchResult, result_start
+from challenge.othello._eval.evaluator cimport LargeWeights, evaluator_load, evaluator_start
 from challenge.othello._eval.patterns cimport DISC
 from challenge.othello._rules.lines cimport Lines, lines_start
 from challenge.othello._rules.position cimport Position, position_empties
@@ -37,7 +34,6 @@ cdef struct LargeView:
     const Position *position
     LargeSearch *search
     const SearchResult *result
-    bint is_solving
 
 
 cdef inline void view_bitboard(void *running, void *result) noexcept nogil:
@@ -61,19 +57,7 @@ cdef inline void view_large_board(void *running, void *report) noexcept nogil:
         result[0] = view.result[0]
         lines_start(lines, view.position)
         large_report(result, view.position, lines, &view.search.table, view.search.salt, False)
-        if not view.is_solving:
-            discount_risk(result, view.search)
         lines[0] = searched
-
-
-cdef inline void discount_risk(SearchResult *result, const LargeSearch *search) noexcept nogil:
-    """The charge for a wipe-out steers play, but is no part of the margin to expect.
-
-    The evaluator's lines must stand at the end of the result's line.
-    """
-    cdef int64_t most = VALUE_ONE * search.evaluator.lines.size * search.evaluator.lines.size
-    cdef int64_t risk = <int64_t>wipe_out_risk(&search.evaluator) * VALUE_ONE // EVAL_DISC
-    result.value = <int>min(result.value + risk, most)
 
 
 cdef inline void search_bitboard(
@@ -103,7 +87,7 @@ cdef inline void search_large_board(
     cdef Lines *lines = &search.evaluator.lines
     cdef Budget *budget = request.budget
     cdef Effort effort = request.effort
-    cdef LargeView view = LargeView(position, &search, result, True)
+    cdef LargeView view = LargeView(position, &search, result)
     search.table, search.budget, search.salt = table, budget, 0
     result_start(result, -1)
     evaluator_start(&search.evaluator, position)
@@ -122,15 +106,11 @@ cdef inline void search_large_board(
 
     # 2. Search selectively, with the weights for this size and this point of the game.
     budget_limit(budget, effort, 64)
-    evaluator_load(&search.evaluator, <const int8_t *>request.weights)
-    add_mobility_bonus(&search.evaluator, <const int8_t *>request.weights, position.turn)
-    evaluator_refresh(&search.evaluator)
-    budget.view, view.is_solving = View(view_large_board, &view), False
+    evaluator_load(&search.evaluator, <const LargeWeights *>request.weights, position.turn)
+    budget.view = View(view_large_board, &view)
     result.move = large_deepening(&search, position.turn, request.random, result)
     budget.view = View(NULL, NULL)
     large_report(result, position, lines, &table, search.salt, False)
-    if request.explain:
-        discount_risk(result, &search)
 
 
 cdef inline bint worth_solving(int empties, Effort effort) noexcept nogil:
