@@ -42,11 +42,11 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 def run(arguments: argparse.Namespace) -> int:
     # Imported here, so that the other commands start without the arena.
     from challenge._cli._tables import progress_bar
+    from challenge._core.threads import usable_cores
     from challenge._review.page import page
     from challenge._review.reviewer import review
     from challenge._review.sgf import annotated
     from challenge._review.wording import json_lines, review_text
-    from challenge.arena._referee.runner import _cores
 
     for option in ("nodes", "seconds", "jobs"):
         value = getattr(arguments, option)
@@ -62,7 +62,7 @@ def run(arguments: argparse.Namespace) -> int:
                 course,
                 nodes=arguments.nodes,
                 seconds=arguments.seconds,
-                jobs=arguments.jobs or _cores(),
+                jobs=arguments.jobs or usable_cores(),
                 progress=progress,
             )
 

@@ -8,10 +8,11 @@ from dataclasses import dataclass
 from typing import TypeVar
 
 from challenge._core.binding.calls import search_check
+from challenge._core.threads import usable_cores
 from challenge.arena._referee.dask_executor import DaskExecutor
 from challenge.arena._referee.plan import at_least
 from challenge.arena._referee.processes.context import RunContext
-from challenge.arena._referee.runner import _BACKLOG, _cores
+from challenge.arena._referee.runner import _BACKLOG
 
 _T = TypeVar("_T")
 
@@ -61,7 +62,7 @@ def open_workers(
             yield Workers(cluster, jobs or _BACKLOG)
     else:
         # The engines release the GIL, and threads cannot outlive a run that is killed.
-        threads, context = jobs or _cores(), RunContext()
+        threads, context = jobs or usable_cores(), RunContext()
         with (
             ThreadPoolExecutor(
                 threads, "challenge-training", search_check.set, (context.check_cancelled,)

@@ -56,9 +56,17 @@ def test_the_residual_network_can_choose_a_move_that_is_no_candidate(turn, below
 
 
 def test_the_residual_networks_value_reaches_the_root():
+    """It calls every position won for its mover, so a move that was tried once seems lost."""
     board = random_position(hex.Board(11), 6, seed=1)
-    plain, shifted = (search(board, nodes=300, weights=cascade(shift=each)) for each in (0, 4))
-    assert abs(plain.value - shifted.value) > 0.2
+    plain, shifted = (
+        [
+            each.value
+            for each in search(board, nodes=150, weights=weights).root_moves
+            if each.visits == 1
+        ]
+        for weights in (cascade(), cascade(shift=7.9))
+    )
+    assert max(shifted) < -0.9 < max(plain)
 
 
 @pytest.mark.parametrize(("size", "nodes"), [(11, 30), (33, 3000)])

@@ -35,6 +35,8 @@ _GROWTH = 4
 _OUTSIDER_WEIGHT = 1 / 8
 """Its effort in a round, where a contender's is 1."""
 _MOST_RETRIES = 12
+_MOST_NARROW = 40
+"""With no more moves than this, each gets a search, even if the first one was cut short of it."""
 
 
 @dataclass(frozen=True)
@@ -176,7 +178,8 @@ class Analyser:
                 self.estimates[each.move] = Estimate.of_branch(each, cost)
         # On a wide board, the moves that the search passed over need no look if it has enough.
         tried = [each.move for each in branches if each.value is not None]
-        is_enough = len(tried) >= self.wanted and (visits or len(branches) > 2 * len(tried))
+        is_wide = len(branches) > max(2 * len(tried), _MOST_NARROW)
+        is_enough = len(tried) >= self.wanted and (visits or is_wide)
         self.moves = tried if is_enough else self.board.legal_moves()
 
     # One search.

@@ -69,10 +69,11 @@ cdef MoveContext set_up(Grid *grid, const uint16_t *order, bint has_history) noe
 
 
 cdef object as_boards(orders):
+    orders = np.ascontiguousarray(orders, np.uint16)
     size = orders.shape[1]
     if orders.shape[1:] != (size, size) or not 2 <= size <= MAX_SIZE:
         raise ValueError(f"these are no Hex boards: {orders.shape}")
-    return np.ascontiguousarray(orders, np.uint16)
+    return orders
 
 
 def observe(orders, has_history, uint64_t seed):

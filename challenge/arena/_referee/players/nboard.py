@@ -4,6 +4,7 @@ Chris Welty, "NBoard Protocol", which comes with NTest as instructions/Protocol.
 """
 
 import math
+import os
 import re
 from collections.abc import Sequence
 from pathlib import Path
@@ -43,13 +44,13 @@ class NboardPlayer(ForeignPlayer):
     def get_ready(self) -> None:
         if self._config.size != 8:
             raise Forfeit(f"cannot play size {self._config.size}: NBoard's protocol is for size 8")
-        self._program.send("nboard 2")
+        self._send("nboard 2")
         if not any(line.split()[:2] == ["set", "depth"] for line in self._setup):
-            self._program.send(f"set depth {_DEFAULT_DEPTH}")
+            self._send(f"set depth {_DEFAULT_DEPTH}")
         for command in self._setup:
-            self._program.send(command)
+            self._send(command)
         minutes, seconds = divmod(math.ceil(min(self._config.time_limit, _MOST_SECONDS)), 60)
-        self._program.send(f"set game {_START.format(f'{minutes}:{seconds:02}', _SQUARES)}")
+        self._send(f"set game {_START.format(f'{minutes}:{seconds:02}', _SQUARES)}")
         self._ask("ping 1", _PONG, "pong 1")
         self._program.start_clock()
 
@@ -60,7 +61,7 @@ class NboardPlayer(ForeignPlayer):
         for ply in range(self._moves_known, len(moves)):
             name = "PA" if moves[ply] == PASS else format_move(moves[ply]).upper()
             time = f"//{self._own_seconds[ply]:.3f}" if ply in self._own_seconds else ""
-            self._program.send(f"move {name}{time}")
+            self._send(f"move {name}{time}")
         self._moves_known, started = len(moves), self.seconds()
         answer = quoted(self._ask("go", _MOVE, "=== and a move")[1])
         self._own_seconds[len(moves)] = max(self.seconds() - started, 0.0)
@@ -72,7 +73,7 @@ class NboardPlayer(ForeignPlayer):
     def close(self) -> str:
         if self._is_listening:
             self._is_listening = False
-            self._program.send("quit")
+            self._send("quit")
             self._program.close(_QUIT_SECONDS)
         return super().close()
 
@@ -87,8 +88,11 @@ class NboardPlayer(ForeignPlayer):
                 )
 
         self._is_listening = False
-        self._program.send(command)
+        self._send(command)
         while not (match := answer.fullmatch(line := self._program.receive(check).strip())):
             self._program.keep_output(line + b"\n")
         self._is_listening = True
         return match
+
+    def _send(self, command: str) -> None:
+        self._program.send(os.fsencode(command) + b"\n")

@@ -25,8 +25,7 @@ class SwappingPlayer(BuiltinPlayer):
 
     def choose(self, moves: Sequence[Move]) -> Move:
         if len(moves) < 2 and self._entry.name != "greedy":
-            with self._on_the_clock():
-                return self._early_move(moves)
+            return self._timed(self._early_move, moves)
         if SWAP not in moves[:2]:
             move: Move = super().choose(moves)
             return move
