@@ -39,7 +39,7 @@ def best_move(
         seconds: CPU time for this move.
         nodes: a count for this move; a node is about one batch of 256 playouts. With neither
             limit, it is 270,000 divided by the board's size, or by 8 on smaller boards.
-            Up to 7x7, a close choice whether to swap may take nine times that.
+            Up to 9x9, a close choice whether to swap may take nine times that.
         seed: other seeds give other moves of the same strength.
         storage: a writable buffer of at least 1 MB. Given again, it carries the tree and any
             proved win over to the next move.

@@ -27,7 +27,7 @@ from challenge.hex._module import SWAP
 MODEL_SIZE = 9
 SOLVER_STORAGE = 16 * MEGABYTE
 _SOLVABLE_SIZE = 7
-_SOLVER_EFFORT = 8
+_RECHECK_EFFORT = 8
 """By default, in moves' worth of nodes: no later move matters as much as the swap."""
 _NETWORK_NODES = 800
 _CLEAR_VALUE = 0.5
@@ -66,8 +66,8 @@ class Judge:
         self.board, self.size, self.seed = board, board.size, operator.index(seed)
         self.model_size = min(self.size, MODEL_SIZE)
         self.move_nodes = binding.default_nodes(Board(self.model_size))
-        self._may_solve = board._may_swap() and self.size <= _SOLVABLE_SIZE
-        default = self.move_nodes * (1 + _SOLVER_EFFORT * self._may_solve)
+        self._may_recheck = board._may_swap() and self.size <= MODEL_SIZE
+        default = self.move_nodes * (1 + _RECHECK_EFFORT * self._may_recheck)
         self.effort = Effort(nodes, seconds, _NETWORK_NODES if weights else default)
         self.storage = bytearray(MEGABYTE) if storage is None else storage
         self._weights, self._has_limit = weights, (seconds, nodes) != (None, None)
@@ -93,16 +93,20 @@ class Judge:
         return (self.size - 1 - row, self.size - 1 - col) if self.seed % 2 else (row, col)
 
     def judge_stone(self, share: float = 1) -> Verdict:
-        """Of the board's stone. Where that is close and the board is small, the solver has a go."""
+        """Of the board's stone. On a small board, a close case is looked at again."""
         stone = self.board.cells(Side.FIRST)[0]
         limit = self.effort.share(share if self._is_real else 0.5)
-        # More than a move's nodes are for the solver, the reply or the other lines, if any.
-        if self._may_solve or not self._is_real or share < 1:
+        # More than a move's nodes are for that, the reply or the other lines, if any.
+        if self._may_recheck or not self._is_real or share < 1:
             limit = capped(limit, self.move_nodes)
         verdict = self._search(stone if self._is_real else self.model_cell(stone), limit)
-        if self._may_solve and not verdict.exact and abs(verdict.value) < _CLEAR_VALUE:
-            self.latest = verdict = self._prove(self.board._without_swap_rule(), share) or verdict
-        return verdict
+        is_close = not verdict.exact and abs(verdict.value) < _CLEAR_VALUE
+        if not (self._may_recheck and is_close) or self.effort.nodes_left() < self.move_nodes:
+            return verdict
+        if self.size > _SOLVABLE_SIZE:
+            return self._search(stone, self.effort.share(share), new_storage(SOLVER_STORAGE))
+        self.latest = self._prove(self.board._without_swap_rule(), share) or verdict
+        return self.latest
 
     def limit_for_reply(self) -> Limit:
         """What is left for H's search of the board itself."""
@@ -110,8 +114,6 @@ class Judge:
         return limit if self._has_limit else capped(limit, binding.default_nodes(self.board))
 
     def _prove(self, board: Board, share: float) -> Verdict | None:
-        if self.effort.nodes_left() < self.move_nodes:
-            return None
         nodes, seconds = self.effort.share(share)
 
         def check(found: SolveProgress) -> None:
@@ -133,7 +135,7 @@ class Judge:
         """Whether to search the board itself. Other weights may know no other size."""
         return self.size == self.model_size or self._weights is not None
 
-    def _search(self, stone: Move, limit: Limit) -> Verdict:
+    def _search(self, stone: Move, limit: Limit, storage: Any = None) -> Verdict:
         board = Board(self.size if self._is_real else self.model_size)
         board.push(stone)
 
@@ -155,7 +157,7 @@ class Judge:
             nodes=limit.nodes,
             seconds=limit.seconds,
             seed=self.seed,
-            storage=self.storage,
+            storage=self.storage if storage is None else storage,
             weights=self._weights,
             watch=watch if self.watch else None,
         )
