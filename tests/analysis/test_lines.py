@@ -86,6 +86,17 @@ def test_proofs_agree_with_the_solver(name, size, plies):
     assert seen >= {-1, 1}
 
 
+def test_small_proved_wins_do_not_crowd_out_the_best_move():
+    board = othello.Board()
+    for move in cells(
+        "f5 f4 c3 f6 g5 h6 g7 f8 e3 c4 d3 f7 g3 b2 c5 f3 b4 h3 c2 b6 g2 f1 h1 d6 a1 "
+        "b3 e6 d1 d2 c1 b5 c6 e1 a3 d7 c8 e7 c7 h8 a6 e2 g4 a4 d8 b7 g8 h2 a7 f2 a5"
+    ):
+        board.push(move)
+    lines = othello.analyse(board, nodes=20_000, multipv=3).lines
+    assert othello.solve(board).move in [line.move for line in lines]
+
+
 def test_a_forced_move_has_the_value_of_what_follows():
     board = othello.Board()
     for move in cells(WITH_PASS):

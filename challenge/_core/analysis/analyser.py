@@ -17,7 +17,7 @@ from typing import TYPE_CHECKING, Any
 from challenge._core.analysis.calibration import Calibration
 from challenge._core.analysis.effort import Effort, Limit
 from challenge._core.analysis.estimate import Estimate
-from challenge._core.analysis.ranking import playable, ranked, ranked_by_tree
+from challenge._core.analysis.ranking import kept_by_score, playable, ranked, ranked_by_tree
 from challenge._core.analysis.result import Analysis
 from challenge._core.binding import board as binding
 from challenge._core.types import MEGABYTE, PASS, AnyMove, Line
@@ -266,7 +266,8 @@ class Analyser:
             return ranked_by_tree(
                 estimates, self.root, slope, self.wanted, self.traits.prior_visits
             )
-        return ranked(estimates, self.root if self.root.exact else None, slope)
+        lines = ranked(estimates, self.root if self.root.exact else None, slope)
+        return kept_by_score(lines, self.wanted)
 
     def _analysis(self, running_nodes: int) -> Analysis:
         assert self.root

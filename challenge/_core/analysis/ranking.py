@@ -25,6 +25,18 @@ def ranked(estimates: Sequence[Estimate], root: Estimate | None, slope: float) -
     return [line for line, _ in sorted(zip(lines, estimates, strict=True), key=order, reverse=True)]
 
 
+def kept_by_score(lines: list[Estimate], wanted: int) -> list[Estimate]:
+    """The best line and the highest scores first, each part in the order that it had.
+
+    By value alone, small wins that are proved would crowd out a large one that is not yet.
+    """
+    if any(each.score is None for each in lines):
+        return lines
+    by_score = sorted(lines[1:], key=lambda each: each.score or 0, reverse=True)
+    dropped = {each.pv[0] for each in by_score[wanted - 1 :]}
+    return sorted(lines, key=lambda each: each.pv[0] in dropped)
+
+
 def ranked_by_tree(
     estimates: Sequence[Estimate], root: Estimate, slope: float, wanted: int, prior_visits: int
 ) -> list[Estimate]:
