@@ -141,7 +141,15 @@ class AnalysisCommands:
 
     def _request(self, words: Sequence[str], is_kata: bool) -> tuple[Request, BaseBoard]:
         request = Request.parse(words, is_kata, self.server.state.board.turn, self.server.parse)
-        return request, self.server.position_for(request.side)
+        return request, self._position_for(request.side)
+
+    def _position_for(self, side: Side) -> BaseBoard:
+        """In Go a pass offers no end here, as that count would take dead stones for alive."""
+        board = self.server.position_for(side)
+        if self.game.territory and board.moves[-1:] == [PASS]:
+            board.pop()
+            board._skip_turn()  # type: ignore[attr-defined]
+        return board
 
     def _ticker(self, request: Request, send: Callable[[str], None]) -> _Ticker:
         def report(analysis: Analysis) -> None:
@@ -235,7 +243,7 @@ class AnalysisCommands:
 
     def _look(self, multipv: int) -> Analysis:
         """With the effort of a move, unless that is a weak level's."""
-        board, level = self.server.position_for(self.server.state.board.turn), self._level
+        board, level = self._position_for(self.server.state.board.turn), self._level
         nodes = level.nodes(board) if callable(level.nodes) else level.nodes
         return self._analyse(board, nodes=nodes, seconds=level.seconds, multipv=multipv)
 

@@ -152,3 +152,13 @@ def test_no_swap_follows_a_swap_of_sides():
     ask.play("c3 swap-sides")
     assert ask("genmove w") != "= swap-pieces"
     assert (ask("clear_board"), ask("play b c3"), ask("genmove w")) == ("=", "=", "= swap-pieces")
+
+
+def test_a_pass_does_not_bring_dead_stones_to_life():
+    """Black's stone on g1 is dead. Counted as it stands, it would cost White's whole side."""
+    ask = Controller("go", 7)
+    ask("komi 0.5")
+    ask.play(" ".join(f"c{row} d{row}" for row in range(1, 8)) + " g1 pass")
+    assert ask("final_score") == "= W+7.5"
+    assert not any(each["winrate"] == "10000" for each in infos(ask("lz-analyze b 1")))
+    assert "win" not in ask("challenge-lines")
