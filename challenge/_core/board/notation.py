@@ -60,5 +60,5 @@ def parse_move(text: str, size: int = 64) -> Move:
         col = (col + 1) * 26 + ascii_lowercase.index(letter)
     row = int(match[2]) - 1
     if not (0 <= row < size and col < size):
-        raise ValueError(f"{name} is off the {size}x{size} board")
+        raise ValueError(f"{match[1]}{match[2]} is off the {size}x{size} board")
     return row, col

@@ -79,6 +79,7 @@ def _codec(name: str) -> str | None:
     sample = b"(;C[\\u0041 xn--a-b.])"
     try:
         name = codecs.lookup(name).name
-        return _SUPERSETS.get(name, name) if sample.decode(name) == sample.decode() else None
+        is_ascii = sample.decode(name, "replace") == sample.decode()
+        return _SUPERSETS.get(name, name) if is_ascii else None
     except (ValueError, LookupError):
         return None
