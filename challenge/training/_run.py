@@ -50,8 +50,8 @@ class Run:
         if not folder.weights(number).exists():
             write_bytes(folder.weights(number), learner.quantise())
         candidate = read_weights(folder.weights(number))
-        verdict = Verdict(promoted=False, pairs=0, score=None)
-        if candidate != best:
+        verdict = Verdict(promoted=not self.recipe.gate_pairs, pairs=0, score=None)
+        if candidate != best and self.recipe.gate_pairs:
             trial = self._trial(number, "gate", seed_for(self.seed, "gate", number))
             verdict = self.gate.decide(folder.weights(number), folder.best(), trial)
         return Generation(

@@ -79,7 +79,8 @@ class Recipe(ABC):
         threads: PyTorch's. They change its rounding, so they are a setting.
         gate_elo, gate_error: the gate's SPRT tells a lead of 0 from this one, with this chance of
             each kind of error.
-        gate_pairs: after so many pairs, an undecided gate keeps the old weights.
+        gate_pairs: after so many pairs, an undecided gate keeps the old weights. With 0 there is
+            no gate, and the newest weights always play, as in AlphaZero.
         baseline_pairs: how many pairs of games, or tasks, measure each new best for the curve.
 
     Raises:
@@ -105,8 +106,8 @@ class Recipe(ABC):
         for field in fields(self):
             value = getattr(self, field.name)
             object.__setattr__(self, field.name, _plain(field.name, value, field.default))
-        self.require(1, "tasks", "window", "steps", "batch", "threads", "gate_pairs")
-        self.require(0, "rate", "decay", "baseline_pairs")
+        self.require(1, "tasks", "window", "steps", "batch", "threads")
+        self.require(0, "rate", "decay", "gate_pairs", "baseline_pairs")
         if not (0 < self.gate_elo <= 2000 and 0 < self.gate_error < 0.5):
             raise ValueError(
                 "gate_elo lies between 0 and 2000, and gate_error between 0 and 0.5, "

@@ -32,8 +32,9 @@ def _straight_through(exact: Tensor, rounded: Tensor) -> Tensor:
 def _activate(sums: Tensor) -> Tensor:
     """The clipped ReLU, rounded half up."""
     clipped = functional.hardtanh(sums, 0, _MAX_ACTIVATION / _ACTIVATION_ONE)
-    # The gradient depends on `sums` alone, so rounding in place is safe, and saves four copies.
-    clipped.data.mul_(_ACTIVATION_ONE).add_(0.5).floor_().div_(_ACTIVATION_ONE)
+    if clipped.dtype != torch.bfloat16:
+        # The gradient depends on `sums` alone, so rounding in place is safe, and saves four copies.
+        clipped.data.mul_(_ACTIVATION_ONE).add_(0.5).floor_().div_(_ACTIVATION_ONE)
     return clipped
 
 
@@ -72,9 +73,12 @@ class _Convolution(nn.Module):
         return weights, scales.clamp(max=_MAX_SCALE), biases.clamp(-_MAX_BIAS, _MAX_BIAS)
 
     def forward(self, features: Tensor) -> Tensor:
-        weights, scales, biases = self.integers()
-        weight = _straight_through(self.centred(), weights * scales[:, None, None] / _SCALE_ONE)
-        bias = _straight_through(self.bias, biases / (_ACTIVATION_ONE * _SCALE_ONE))
+        if features.dtype == torch.bfloat16:
+            weight, bias = self.centred().bfloat16(), self.bias.bfloat16()
+        else:
+            weights, scales, biases = self.integers()
+            weight = _straight_through(self.centred(), weights * scales[:, None, None] / _SCALE_ONE)
+            bias = _straight_through(self.bias, biases / (_ACTIVATION_ONE * _SCALE_ONE))
         corners = (9 - weight.shape[2]) // 2
         square = functional.pad(weight, [corners, corners]).reshape(*weight.shape[:2], 3, 3)
         return functional.conv2d(features, square, bias, padding=1)
@@ -155,12 +159,13 @@ class Resnet(nn.Module):
         """Each cell's features, `(n, rows * cols, channels)`, for heads of one's own.
 
         Args:
-            inputs: the planes, and then one of ones that shows where the board ends.
+            inputs: the planes, and then one of ones that shows where the board ends. If they are
+                bfloat16, so are the convolutions, and its rounding stands in for the kernel's.
         """
         trunk = _activate(self.stem(inputs.contiguous(memory_format=torch.channels_last)))
         for first, second in zip(self.first, self.second, strict=True):
             trunk = _activate(trunk + second(_activate(first(trunk))))
-        return trunk.permute(0, 2, 3, 1).flatten(1, 2)
+        return trunk.permute(0, 2, 3, 1).flatten(1, 2).float()
 
     def forward(self, planes: Tensor) -> tuple[Tensor, Tensor]:
         cells = self.trunk(functional.pad(planes.float(), [0, 0, 0, 0, 0, 1], value=1))

@@ -3,13 +3,14 @@
 from libc.stdint cimport int32_t, uint8_t, uintptr_t
 
 from challenge._core.bits cimport HAS_AVX2
+from challenge._core.network.convolution cimport has_vnni
 from challenge._core.network.resnet cimport (
     resnet_evaluate, resnet_is_sound, resnet_scratch_bytes, resnet_shape, value_tanh,
 )
 
 import numpy as np
 
-AVX2 = HAS_AVX2
+AVX2, VNNI = HAS_AVX2, has_vnni()
 
 
 cdef uint8_t *start_of(buffer) except? NULL:

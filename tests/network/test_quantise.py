@@ -5,8 +5,7 @@ import doctest
 import numpy as np
 import pytest
 
-import challenge
-from tests.network.probes import probe_of
+from tests.network.probes import BUILDS, probe_of
 from tests.reference.resnet import VALUE_ONE
 
 torch = pytest.importorskip("torch")
@@ -26,7 +25,7 @@ def _seeded_on_one_thread():
 
 def disagreement(model, planes):
     """The largest differences between the kernel and the model: of a logit, and of a value."""
-    probe, payload = probe_of(challenge.KERNEL), quantise(model)
+    probe, payload = probe_of(BUILDS[-1]), quantise(model)
     logits, values = zip(*(probe.evaluate(payload, each) for each in planes.numpy()), strict=True)
     with torch.no_grad():
         expected_logits, expected_values = (each.numpy() for each in model(planes))
@@ -58,7 +57,7 @@ def test_the_kernel_agrees_with_the_model(shape, board, hexagonal):
 
 @pytest.mark.parametrize("spread", [1, 100, 1e30])
 def test_weights_of_any_size_give_a_sound_payload(spread):
-    assert probe_of(challenge.KERNEL).is_sound(quantise(shaken(Resnet(3, 32, 1), spread)))
+    assert probe_of(BUILDS[-1]).is_sound(quantise(shaken(Resnet(3, 32, 1), spread)))
 
 
 def test_weights_of_one_sign_do_not_saturate_a_lane():

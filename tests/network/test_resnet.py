@@ -1,4 +1,4 @@
-"""The integer kernel, in both builds, against plain NumPy."""
+"""The integer kernel, in each build, against plain NumPy."""
 
 import math
 import struct

@@ -12,16 +12,28 @@ cdef extern from "challenge/_core/network/inner_product.h" nogil:
     enum:
         TILE_CELLS
         BANK_FILTERS
+        SCALE_BITS   # a scale and a bias count 16,384ths of an activation's step
     void inner_products(
         int32_t *sums, const uint8_t *bank, const uint8_t **cells, const ptrdiff_t *offsets,
         int taps, int inputs,
     )
 
 
+cdef extern from "challenge/_core/network/vnni.h" nogil:
+    ctypedef struct Convolution:
+        const uint8_t *banks
+        const uint8_t *source
+        uint8_t *target
+        const uint16_t *places
+        const ptrdiff_t *offsets
+        int cells, taps, inputs, filters, residual
+    bint has_vnni()
+    void vnni_convolve(Convolution layer)
+
+
 cdef enum:
     ACTIVATION_BITS = 5    # an activation counts 32nds
     MAX_ACTIVATION = 127
-    SCALE_BITS = 14        # a scale and a bias count 16,384ths of that
     MAX_SCALE = 511
     MAX_BIAS = 1 << 29
     MAX_LANE_SUM = 32767 // MAX_ACTIVATION   # of the weights of one sign that share 16 bits
@@ -121,6 +133,10 @@ cdef inline const uint8_t *convolve(
     cdef int index, place, done, cells = geometry.cells
     for index in range(geometry.taps):
         offsets[index] = geometry.steps[index] * inputs
+    if has_vnni():
+        vnni_convolve(Convolution(bank, source, target, geometry.places, &offsets[0], cells,
+                                  geometry.taps, inputs, filters, residual))
+        return bank + filters // BANK_FILTERS * bank_bytes(inputs, geometry.taps)
     for _ in range(filters // BANK_FILTERS):
         done = 0
         while done < cells:

@@ -10,7 +10,7 @@
 
 #include "challenge/_core/intrinsics.h"
 
-enum { TILE_CELLS = 4, BANK_FILTERS = 16, VECTOR_FILTERS = HAS_AVX2 ? 8 : 4 };
+enum { TILE_CELLS = 4, BANK_FILTERS = 16, SCALE_BITS = 14, VECTOR_FILTERS = HAS_AVX2 ? 8 : 4 };
 
 /* Each filter has 32 bits of a vector: four weights, two partial sums or one sum. */
 typedef int32_t Int32s __attribute__((vector_size(4 * VECTOR_FILTERS)));

@@ -50,7 +50,7 @@ cdef inline int resnet_nodes(const Network *network, int size) noexcept nogil:
     if not shape.channels or size > RESNET_MAX_SIZE:
         return 0
     cdef int64_t products = shape.channels * (sizeof(Planes) + 2 * shape.blocks * shape.channels)
-    return <int>(1 + size * size * (products + 1200) // 58000)
+    return <int>(1 + size * size * (products + 3000) // 150000)
 
 
 cdef inline void pool(

@@ -23,8 +23,9 @@ class BoardNetwork(nn.Module):
 
     candidates: Tensor
 
-    def __init__(self, channels: int, blocks: int) -> None:
+    def __init__(self, channels: int, blocks: int, bfloat16: bool = False) -> None:
         super().__init__()
+        self._precision = torch.bfloat16 if bfloat16 else torch.float32
         self._layout = kernel("hex/features")
         self.resnet = Resnet(self._layout.PLANES, channels, blocks, hexagonal=True)
         # An auxiliary target (Wu, 2019): the search's value is far less noisy than the return.
@@ -48,9 +49,9 @@ class BoardNetwork(nn.Module):
     def forward(self, batch: dict[str, Tensor]) -> tuple[Tensor, Tensor, Tensor]:
         """The priors' logarithms, and the logits of the value and of the search's value: natural
         ones, where the engine's are to base 2."""
-        layout, planes = self._layout, batch["planes"].float()
+        layout, planes = self._layout, batch["planes"].to(self._precision)
         cells = self.resnet.trunk(planes.permute(0, 3, 1, 2) / layout.INPUT_ONE)
-        first = planes[..., layout.LOG_PRIOR].flatten(1) * layout.LOG_PRIOR_UNIT
+        first = batch["planes"][..., layout.LOG_PRIOR].flatten(1) * layout.LOG_PRIOR_UNIT
         policy = (first + self.resnet.policy(cells)[:, :, 0]) * math.log(2)
         log_priors = policy.masked_fill(planes[..., :2].any(3).flatten(1), -1e4).log_softmax(1)
         # The value's error must not bend the priors.

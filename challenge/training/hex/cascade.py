@@ -25,6 +25,7 @@ class HexCascadeRecipe(HexRecipe):
         simulations, gate_simulations: for each move, in self-play and in the gate. The residual
             network's evaluations count against them by their time.
         channels, blocks: the network's width, a multiple of 16, and its residual blocks.
+        bfloat16: fit in that precision, which is faster on a processor that has it.
 
     Raises:
         ValueError: a setting is out of range.
@@ -40,8 +41,9 @@ class HexCascadeRecipe(HexRecipe):
 
     sizes: tuple[int, ...] = (9, 11, 13)
     gate_simulations: int = 8000
-    channels: int = 16
-    blocks: int = 5
+    channels: int = 32
+    blocks: int = 4
+    bfloat16: bool = False
     tasks: int = 250
     window: int = 600_000
     steps: int = 3000
@@ -72,7 +74,7 @@ class HexCascadeRecipe(HexRecipe):
     def model(self) -> Any:
         from challenge.training.hex.board_model import BoardNetwork
 
-        return BoardNetwork(self.channels, self.blocks)
+        return BoardNetwork(self.channels, self.blocks, self.bfloat16)
 
     def restore(self, model: Any, weights: bytes) -> bool:
         _, architecture, payload = as_played(unpack(weights))
