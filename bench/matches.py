@@ -1,6 +1,7 @@
 """Matches between two entries, summed up with 95% confidence intervals."""
 
 import math
+import os
 import statistics
 import time
 from dataclasses import dataclass
@@ -10,6 +11,11 @@ from tests.support import ROOT, ask, new_storage
 
 SPARRING = ROOT / "bench" / "sparring"
 Z = 1.96
+
+
+def scaled(games):
+    """An even number of them, by the share that GAMES_SHARE gives."""
+    return 2 * max(round(games * float(os.environ.get("GAMES_SHARE", "1")) / 2), 1)
 
 
 def wilson(points, games):
@@ -42,6 +48,12 @@ class Match:
     @property
     def share(self):
         return self.points / len(self.games)
+
+    @property
+    def time_share(self):
+        """Our CPU time over the rival's."""
+        own = sum(self.own("seconds"))
+        return own / (sum(sum(game.seconds) for game in self.games) - own)
 
     def own(self, field):
         pairs = zip(self.games, self.sides, strict=True)

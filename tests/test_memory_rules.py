@@ -11,6 +11,7 @@ from tests.translation import c_source, needs_gnu_tools
 
 STATIC_LIMIT = 256 * 1024
 HARMLESS = {"clock_gettime", "memcmp", "memcpy", "memmove", "memset"}
+PROCESSOR = "__cpu_model"  # the compiler's own record of it, which tells whether it has VNNI
 INDIRECT = "__indirect_call"
 
 PLANTED = """
@@ -83,7 +84,7 @@ def test_no_entry_reaches_an_allocator(reach):
     callers = [name for name, callees in reach.calls.items() if INDIRECT in callees]
     assert [name.endswith("_budget_check") for name in callers] == [True]
     assert "memcpy" in reach.linked
-    assert reach.linked <= HARMLESS
+    assert reach.linked <= HARMLESS | {PROCESSOR}
 
 
 def test_static_tables_are_small_and_read_only(reach):

@@ -10,20 +10,15 @@ import shlex
 
 import pytest
 
-from bench.matches import play_match
+from bench.matches import play_match, scaled
 
 MOHEX, RELEASE = os.environ.get("MOHEX"), os.environ.get("RELEASE")
-GAMES_SHARE = float(os.environ.get("GAMES_SHARE", "1"))
 
 pytestmark = pytest.mark.match
 
 
 def play(entry, rival, size, games):
-    """The match, and our CPU time as a share of the rival's."""
-    games = 2 * max(round(games * GAMES_SHARE / 2), 1)
-    match = play_match("hex", entry, rival, size, games, 1, time_limit=3600, may_forfeit=True)
-    own = sum(match.own("seconds"))
-    return match, own / (sum(sum(game.seconds) for game in match.games) - own)
+    return play_match("hex", entry, rival, size, scaled(games), 1, True, time_limit=3600)
 
 
 @pytest.mark.skipif(not MOHEX, reason="MOHEX is not set")
@@ -35,9 +30,9 @@ def test_against_mohex(size, seconds, clock, games, time_share, target):
     """The engine leaves part of its clock, so it is the time really used that is compared."""
     settings = [f"max_time {seconds}", "max_memory 200000000", "use_time_management 0"]
     rival = "; param_mohex ".join([f"gtp:{shlex.quote(MOHEX)} --use-logfile=0 --quiet", *settings])
-    match, used = play(f"engine:seconds={clock}", rival, size, games)
+    match = play(f"engine:seconds={clock}", rival, size, games)
     print(f"\n{size}x{size} against MoHex at {seconds} s a move: {match}")
-    assert used <= time_share
+    assert match.time_share <= time_share
     assert match.share >= target
 
 
@@ -48,7 +43,7 @@ def test_against_mohex(size, seconds, clock, games, time_share, target):
 )
 def test_against_the_release(size, games, target):
     """Each has its default effort, and they take about the same time."""
-    match, used = play("engine", f"gtp:{RELEASE} gtp hex --seed {{seed}}", size, games)
+    match = play("engine", f"gtp:{RELEASE} gtp hex --seed {{seed}}", size, games)
     print(f"\n{size}x{size} against the release: {match}")
-    assert used <= 1.1
+    assert match.time_share <= 1.1
     assert match.share >= target

@@ -34,6 +34,10 @@ def add_game(parser: argparse.ArgumentParser, names: Collection[str] = GAMES) ->
     )
 
 
+def add_no_resign(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("--no-resign", action="store_true", help="Go: play out a hopeless game")
+
+
 def add_swap(parser: argparse._ActionsContainer) -> None:
     parser.add_argument("--swap", action="store_true", help="Hex: with the swap rule")
 

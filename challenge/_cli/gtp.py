@@ -4,7 +4,7 @@ import argparse
 import math
 import sys
 
-from challenge._cli._options import add_game, add_swap, board_size, check_swap
+from challenge._cli._options import add_game, add_no_resign, add_swap, board_size, check_swap
 from challenge._core.levels import LADDER
 from challenge._games import GAMES
 from challenge._gtp import Server, serve
@@ -26,6 +26,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         "--skip-i", action="store_true", help="no column is called i, as in GoGui and Sabaki"
     )
     add_swap(parser)
+    add_no_resign(parser)
     parser.add_argument("--rules", metavar="NAME", help="Go: such as japanese (default: chinese)")
     parser.add_argument("--gtp-name", metavar="TEXT", help="the answer to `name`")
     parser.add_argument("--gtp-version", metavar="TEXT", help="the answer to `version`")
@@ -42,7 +43,7 @@ def run(arguments: argparse.Namespace) -> int:
     if arguments.rules is not None and not game.territory:
         raise ValueError("--rules is only for Go")
     rules = None if arguments.rules is None else rules_from(arguments.rules)
-    opponent = Opponent(game, level, arguments.seed)
+    opponent = Opponent(game, level, arguments.seed, not arguments.no_resign)
     server = Server(
         opponent, arguments.size, skip_i=arguments.skip_i, swap=arguments.swap, rules=rules
     )

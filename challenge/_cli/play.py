@@ -4,7 +4,14 @@ import argparse
 import random
 from pathlib import Path
 
-from challenge._cli._options import add_game, add_record_format, add_swap, board_size, check_swap
+from challenge._cli._options import (
+    add_game,
+    add_no_resign,
+    add_record_format,
+    add_swap,
+    board_size,
+    check_swap,
+)
 from challenge._core.board.game import Game
 from challenge._core.board.protocol import BaseBoard
 from challenge._core.levels import LADDER
@@ -35,6 +42,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("--komi", type=float, help="Go (default: 7.5, or 0.5 with a handicap)")
     parser.add_argument("--handicap", type=int, metavar="N", help="Go: Black starts with N stones")
     add_swap(parser)
+    add_no_resign(parser)
     parser.add_argument("--save", metavar="FILE", help="write the game here after every move")
     parser.add_argument("--seed", type=int, metavar="N", help="repeat a game (default: any)")
 
@@ -73,7 +81,7 @@ def run(arguments: argparse.Namespace) -> int:
     if arguments.side is not None:
         person = _side(game, arguments.side)
     seed = random.getrandbits(32) if arguments.seed is None else arguments.seed
-    opponent = Opponent(game, game.levels[level], seed)
+    opponent = Opponent(game, game.levels[level], seed, not arguments.no_resign)
     Match(board, person, level, opponent, arguments.save, loaded).run()
     return 0
 

@@ -102,5 +102,5 @@ class RootMove:
     replies: tuple[AnyMove, ...]
     """The expected play after it, in a Monte Carlo search."""
     margin: float | None
-    """The mean of its playouts, in points."""
+    """What it is expected to win by, in points."""
     prior: float | None

@@ -267,7 +267,7 @@ class AnalysisCommands:
     def ownership(self) -> str:
         rows = self._look(1).ownership
         if rows is None:
-            raise ValueError("the search has made no playouts here")
+            raise ValueError("there is nothing to search here")
         return "\n" + "\n".join(" ".join(f"{share:.2f}" for share in row) for row in rows)
 
     def solve_state(self, colour: str) -> str:

@@ -185,16 +185,27 @@ class Server:
         state = self.state
         return state.position_with_swap_rule(side) if self.allows_swap else state.position_for(side)
 
-    def choose(self, side: Side, opponent: Opponent | None = None) -> AnyMove | None:
-        """None when the game is over and there is no pass to answer with."""
+    def choose(
+        self, side: Side, opponent: Opponent | None = None, *, cleanup: bool = False
+    ) -> AnyMove | None:
+        """None to resign, and when the game is over and there is no pass to answer with.
+
+        With `cleanup`, as under Tromp and Taylor's rules, every stone will count as alive.
+        """
         board, clock = self.position_for(side), self.clocks[side]
-        opponent = opponent or self.opponent
+        player = opponent or self.opponent
         if board.is_over():
             return PASS if self.conventions.passes != "never" else None
-        if clock is None:
-            return opponent.choose(board)
-        aim, most = clock.allowance(self.state.moves_to_come())
-        return self.time_manager.choose(opponent, board, aim, most)
+
+        def in_time(board: BaseBoard) -> AnyMove:
+            if clock is None:
+                return player.choose(board)
+            aim, most = clock.allowance(self.state.moves_to_come())
+            return self.time_manager.choose(player, board, aim, most)
+
+        if cleanup or "tromp" in (self.state.rules or "").lower():
+            return in_time(board)
+        return self.opponent.courteously(board, in_time)
 
     def name_of(self, move: AnyMove | None) -> str:
         if move is None:

@@ -3,6 +3,7 @@
 import sys
 from collections.abc import Callable
 from contextlib import suppress
+from functools import partial
 from pathlib import Path
 
 from rich.console import Console
@@ -29,6 +30,7 @@ level NAME   {levels}
 save [FILE]  write the game; `challenge play GAME --load FILE` goes on with it
 resign       give up
 quit         leave"""
+_ENGINE_RESIGNS = "The engine resigns. You win!"
 
 _ALIASES = {word[0]: word for word in ("undo", "redo", "hint", "save", "quit")}
 _ALIASES |= {"exit": "quit", "?": "help"}
@@ -48,9 +50,9 @@ class Match:
         self.game, self.example = opponent.game, opponent.game.notation.example
         self.autosave = self.path = autosave
         self.loaded, self.saved_moves = loaded, board.moves
-        self.resigned = False
-        # What each undo has left: the board, and whether the person had resigned.
-        self.undone: list[tuple[BaseBoard, bool]] = []
+        self.resigned: Side | None = None
+        # What each undo has left: the board, and who had resigned.
+        self.undone: list[tuple[BaseBoard, Side | None]] = []
         self.console = Console(markup=False, highlight=False, emoji=False, soft_wrap=True)
         self.commands: dict[str, Callable[[], None]] = {
             "undo": self.undo,
@@ -105,7 +107,7 @@ class Match:
 
     @property
     def _goes_on(self) -> bool:
-        return not (self.resigned or self.board.is_over())
+        return self.resigned is None and not self.board.is_over()
 
     def _execute(self, line: str) -> bool:
         """Carry out one line. False means leave."""
@@ -155,6 +157,7 @@ class Match:
     def _advance(self) -> None:
         """Play the engine's moves and all forced passes, then show where that has led."""
         board, news = self.board, []
+        choose = partial(self.opponent.choose, level=self.game.levels[self.level])
         while self._goes_on:
             self._autosave()
             if board.legal_moves() == [PASS]:
@@ -163,8 +166,10 @@ class Match:
                 board.push(PASS)
             elif board.turn == self.person:
                 break
+            elif (move := self.opponent.courteously(board, choose)) is None:
+                self.resigned = board.turn
             else:
-                board.push(self.opponent.choose(board, self.game.levels[self.level]))
+                board.push(move)
                 news.append(f"The engine {self._last_deed()}.")
         if self._goes_on and SWAP in board.legal_moves():
             news.append("You may type swap, to take that stone as yours in its mirror image.")
@@ -184,16 +189,17 @@ class Match:
             console.print(paint(self.board, console.width, with_moves=self._goes_on))
         else:
             self.say(str(self.board))
-        status = "You resigned." if self.resigned else describe(self.board, self._header())
+        if self.resigned is None:
+            status = describe(self.board, self._header())
+        else:
+            status = "You resigned." if self.resigned == self.person else _ENGINE_RESIGNS
         if status.startswith(f"{self.game.side_label(self.person)} wins"):
             status += " You win!"
         self.say("\n".join([*news, status]))
 
     def undo(self) -> None:
         left = self.board.copy(), self.resigned
-        if self.resigned:
-            self.resigned = False
-        else:
+        if self.resigned != self.person:
             board = self.board.copy()
             while True:
                 if not board.moves:
@@ -202,6 +208,7 @@ class Match:
                 if board.turn == self.person and board.legal_moves() not in ([], [PASS]):
                     break
             self.board = board
+        self.resigned = None
         self.undone.append(left)
         self._advance()
 
@@ -231,7 +238,7 @@ class Match:
 
     def resign(self) -> None:
         self._require_play()
-        self.resigned = True
+        self.resigned = self.person
         self.undone.clear()
         self._autosave()
         self.say("You resigned. The engine wins.")
@@ -265,8 +272,8 @@ class Match:
     def _header(self) -> Header:
         names = PERSON, f"{ENGINE} ({self.level})"
         result, rules = "", self.loaded.header.rules if self.loaded else None
-        if self.resigned:
-            result = f"{'BW'[self.person.opponent]}+R"
+        if self.resigned is not None:
+            result = f"{'BW'[self.resigned.opponent]}+R"
         elif self.loaded and self.board.moves == self.loaded.moves:
             result = self.loaded.header.result
         return Header((names[self.person], names[self.person.opponent]), result, rules)

@@ -5,10 +5,10 @@
 from libc.stdint cimport uint8_t, uint64_t
 
 from challenge._core.cell cimport NO_CELL, PASS_CELL
+from challenge._core.network.resnet cimport resnet_shape
 from challenge._core.search.budget cimport budget_limit
 from challenge._core.search.result cimport SearchRequest, SearchResult
 from challenge._core.storage.canary cimport Canary, canary_place
-from challenge._core.storage.checksum cimport checksum_of
 from challenge._core.storage.frame cimport GAME_GO, MAX_MOVES, Frame
 from challenge._core.storage.status cimport (
     ERROR_BOARD_SIZE, ERROR_DAMAGED_STORAGE, ILLEGAL_MOVE, INTERRUPTED, STATUS_OK, Boolean,
@@ -20,7 +20,7 @@ from challenge._core.storage.turn cimport (
 from challenge._core.storage.workspace cimport (
     WORKSPACE_ALIGNMENT, storage_open, storage_tail, workspace_tag,
 )
-from challenge.go._eval.patterns cimport Patterns, patterns_make
+from challenge.go._eval.network cimport Activations, Evaluator
 from challenge.go._rules.plane cimport MAX_GO_SIZE, MAX_POINTS, MIN_GO_SIZE, point_cell
 from challenge.go._rules.position cimport (
     CONTEST_HALF_KOMI, Game, game_is_over, game_start, game_try, position_key,
@@ -31,9 +31,13 @@ from challenge.go._search.search cimport CLOCK_INTERVAL, search
 from challenge.go._search.time_management cimport plan_effort
 
 
+cdef extern from "go_network_weights.h" nogil:
+    const uint8_t *WEIGHTS "go_network_weights"   # setup.py makes it of _eval/network.weights
+
+
 cdef enum:
-    WORKSPACE_LAYOUT = 1   # raise it when anything behind the frame changes its form or meaning
-    TREE_BYTES = 1014504   # all that is left
+    WORKSPACE_LAYOUT = 2   # raise it when anything behind the frame changes its form or meaning
+    TREE_BYTES = 976560    # all that is left
     # From this move on the entry only passes. None of the opponent's stones is captured after
     # that, so it runs out of points before the record runs out of room.
     LAST_STONE = MAX_MOVES - 2 * MAX_POINTS - 8
@@ -43,8 +47,7 @@ cdef enum:
 # To play a RESNET file, the ResnetStorage of _core/storage/resnet_storage.pxd lies over it instead.
 cdef struct PrivStorage:
     Frame frame                          # the settings and the moves so far
-    uint64_t checksum                    # of the patterns
-    Patterns patterns                    # the playout policy's 3x3 patterns, made once
+    Activations activations              # of the network, for one position at a time
     Canary before_tree
     uint8_t tree[TREE_BYTES]             # the search's nodes; a larger storage lengthens it
     uint8_t slack[WORKSPACE_ALIGNMENT]   # see workspace.pxd
@@ -90,7 +93,7 @@ cdef inline int take_turn(const Call *call) noexcept nogil:
     if game_is_over(&game) or game.move_count >= LAST_STONE:
         result.move = PASS_CELL
     elif call.player == PLAYER_ENGINE:
-        request = turn_request(&turn, plan_effort(&game, turn_allowance(&turn)), NULL)
+        request = turn_request(&turn, plan_effort(&game, turn_allowance(&turn)), WEIGHTS)
         choose_move(&game, &request, &result)
     else:
         result.move = point_cell(
@@ -118,16 +121,16 @@ cdef inline void choose_move(
 ) noexcept nogil:
     """The engine, in a game that is not over. `best_move` starts here too."""
     cdef uint64_t tag = workspace_tag(GAME_GO, WORKSPACE_LAYOUT, 0, game.grid.size)
+    cdef Evaluator evaluator
+    tag ^= request.weights_key
     if request.is_resnet:
-        resnet_search(game, request, tag ^ request.weights_key, result)
+        resnet_search(game, request, tag, result)
         return
     cdef PrivStorage *storage = <PrivStorage *>storage_open(
         request.storage, request.storage_size, tag
     )
     canary_place(&storage.before_tree)
     budget_limit(request.budget, request.effort, CLOCK_INTERVAL)
-    if storage.checksum != checksum_of(&storage.patterns, sizeof(Patterns) // 2, 0):
-        patterns_make(&storage.patterns)
-        storage.checksum = checksum_of(&storage.patterns, sizeof(Patterns) // 2, 0)
-    search(game, request, &storage.patterns,
+    evaluator = Evaluator(resnet_shape(request.weights), &game.grid, &storage.activations)
+    search(game, request, evaluator,
            storage_tail(storage, request.storage_size, storage.tree), result)

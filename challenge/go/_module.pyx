@@ -7,17 +7,20 @@ from libc.math cimport floor, isfinite
 from libc.stdint cimport UINT64_MAX, uint8_t, uint64_t
 from libc.string cimport memcpy, memset
 
-from challenge._core.binding.board cimport BoardBinding, Defaults, DepthLimits
+from challenge._core.binding.board cimport BoardBinding, Defaults, DepthLimits, Weights
 from challenge._core.binding.calls cimport Watcher, call_entry, clamped, seed_from
 from challenge._core.board.buffers cimport blank_bytes
 from challenge._core.board.key cimport key_add, key_start
 from challenge._core.cell cimport NO_CELL, PASS_CELL
+from challenge._core.network.resnet cimport resnet_shape
 from challenge._core.random cimport Random, random_seed
-from challenge._core.search.budget cimport Budget, Effort
+from challenge._core.search.budget cimport Budget, Effort, budget_limit
 from challenge._core.search.result cimport SearchRequest, SearchResult
 from challenge._core.storage.frame cimport GAME_GO
 from challenge._core.storage.turn cimport PLAYER_ENGINE, PLAYER_GREEDY, PLAYER_RANDOM
-from challenge.go._entry cimport Go as c_Go, choose_move, take_turn
+from challenge.go._entry cimport WEIGHTS, Go as c_Go, choose_move, take_turn
+from challenge.go._eval.network cimport Activations, Evaluator, network_is_sound
+from challenge.go._eval.ownership cimport find_dead_stones
 from challenge.go._rules.light_playouts cimport light_playouts
 from challenge.go._rules.observation cimport PLANES, game_mask, game_observe
 from challenge.go._rules.packing cimport (
@@ -34,7 +37,6 @@ from challenge.go._rules.position cimport (
     position_colour, position_key, position_margin, position_may_have_ko, position_play,
     position_toggle, winner_by,
 )
-from challenge.go._search.search cimport find_dead_stones
 from challenge.go._search.time_management cimport plan_effort
 
 from challenge._core.types import IllegalMoveError, Side
@@ -369,8 +371,15 @@ cdef class CompiledBoard(BoardBinding):
             light_playouts(&self.game, games, tally, random, budget)
         return 0
 
+    cdef Weights own_weights(self) noexcept:
+        return Weights(WEIGHTS, 0)   # the network's shape decides the size
+
+    def _payload_fault(self, bytes payload not None):
+        if not network_is_sound(<const char *>payload, len(payload)):
+            return "is not a network of at most 64 channels that the kernel can run"
+
     def _weights_needed(self):
-        return "go", None, PLANES, self.game.grid.size, self.game.grid.size
+        return "go", "GO_OWNERSHIP", PLANES, self.game.grid.size, self.game.grid.size
 
     cdef Defaults engine_defaults(self) except *:
         cdef Defaults defaults
@@ -453,6 +462,9 @@ def dead_stones(CompiledBoard board not None, seed):
     cdef CompiledBoard frozen = board.copy_as(CompiledBoard, 0)
     cdef Watcher watcher = Watcher()
     cdef Plane dead
+    cdef Activations activations
+    cdef Evaluator evaluator = Evaluator(resnet_shape(WEIGHTS), &frozen.game.grid, &activations)
     with watcher, nogil:
-        find_dead_stones(&frozen.game, &dead, &watcher.budget, &random)
+        budget_limit(&watcher.budget, Effort(0, 0), 16)
+        find_dead_stones(&evaluator, &dead, &frozen.game.position, &random, &watcher.budget)
     return frozen.points_in(&dead)

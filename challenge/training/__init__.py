@@ -6,6 +6,7 @@
 from challenge.training._history import Generation
 from challenge.training._train import train
 from challenge.training.accordion.recipe import AccordionRankingRecipe
+from challenge.training.go.recipe import GoOwnershipRecipe
 from challenge.training.hex.cascade import HexCascadeRecipe
 from challenge.training.hex.recipe import HexCandidatesRecipe
 from challenge.training.othello.frontier import OthelloFrontierRecipe
@@ -16,6 +17,7 @@ from challenge.training.resnet_recipe import ResnetRecipe
 __all__ = [
     "AccordionRankingRecipe",
     "Generation",
+    "GoOwnershipRecipe",
     "HexCandidatesRecipe",
     "HexCascadeRecipe",
     "Match",

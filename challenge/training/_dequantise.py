@@ -27,10 +27,14 @@ def dequantise(model: Resnet, payload: bytes) -> bool:
     for layer in model.stem, *layers:
         _read_convolution(layer, file)
     for dense in model.policy, model.hidden, model.value_and_pass:
-        units, inputs = dense.weight.shape
-        rows = _read(file, "<i2", units, inputs + 1) / _HEAD_WEIGHT_ONE
-        dense.load_state_dict({"weight": rows[:, :-1], "bias": rows[:, -1]})
+        read_dense(dense, file)
     return True
+
+
+def read_dense(dense: nn.Linear, file: io.BytesIO) -> None:
+    units, inputs = dense.weight.shape
+    rows = _read(file, "<i2", units, inputs + 1) / _HEAD_WEIGHT_ONE
+    dense.load_state_dict({"weight": rows[:, :-1], "bias": rows[:, -1]})
 
 
 def _read_convolution(layer: nn.Module, file: io.BytesIO) -> None:

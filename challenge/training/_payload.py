@@ -3,12 +3,14 @@
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any, ClassVar
 
-from challenge._core.network.weights import Architecture, pack, unpack
+from challenge._core.network.weights import Architecture, as_played, pack, unpack
 from challenge.training.recipe import Recipe
 
 if TYPE_CHECKING:
     from torch import Tensor
     from torch.optim import Optimizer
+
+_WARM_UP = 0.01  # of a generation's steps
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -46,3 +48,34 @@ class PayloadRecipe(Recipe):
 
     def quantise(self, model: Any) -> bytes:
         return pack(self._game, self._architecture, model.payload())
+
+
+@dataclass(frozen=True, kw_only=True)
+class ConvolutionalRecipe(PayloadRecipe):
+    """Its model has a `Resnet`, and its `load` says whether the payload has that one's shape."""
+
+    channels: int = 32
+    blocks: int = 4
+    bfloat16: bool = False
+    batch: int = 128
+    rate: float = 0.001
+    decay: float = 0.05
+    baseline_pairs: int = 0
+
+    def __post_init__(self) -> None:
+        super().__post_init__()
+        if self.channels % 16:
+            raise ValueError(f"channels must be a multiple of 16, not {self.channels}")
+
+    def restore(self, model: Any, weights: bytes) -> bool:
+        _, architecture, payload = as_played(unpack(weights))
+        return architecture == self._architecture and bool(model.load(payload))
+
+    def optimiser(self, model: Any) -> "Optimizer":
+        from challenge.training._muon import Muon
+
+        return Muon(model, self.rate, self.decay)
+
+    def schedule(self, generation: int, done: float) -> float:
+        """Down to nothing, so that the noise of the last steps is not kept."""
+        return min(done / _WARM_UP, 1, 1.5 * (1 - done))

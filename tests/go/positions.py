@@ -6,6 +6,12 @@ from contextlib import contextmanager
 from challenge import go
 from tests.support import GNUGO
 
+SETTLED = ".X.XO.O XXXXOO. .X.XO.O XXXXOOO .X.XO.O XXXXOO. .X.XO.O"
+# Each side has a dead stone in the other's land.
+HOPELESS = ".XO.O.. XXOOO.O .XO.O.. XXOOOO. .XO.... XXOOOO. ......."  # for Black
+UNTIDY = ".X.XO.O XXXXOOO ...XO.. .O.XO.X ...XO.. XXXXOOO .X.XO.O"
+SEKI = ".XXXX.O OOOOOOO XXXXXXX X.X.X.X XXXXXXX OOOOOOO O.O.O.O"
+
 
 def drawn(diagram, turn=go.BLACK, komi=7.5):
     """Rows of X, O and dots, with spaces between the rows."""
@@ -32,9 +38,9 @@ def stone_move(board, rng):
 
 
 @contextmanager
-def gnugo():
+def gnugo(*options):
     """Yields a function that sends a command and returns the answer."""
-    command = [GNUGO, "--mode", "gtp", "--chinese-rules", "--positional-superko"]
+    command = [GNUGO, "--mode", "gtp", "--chinese-rules", "--positional-superko", *options]
     pipe = subprocess.PIPE
     with subprocess.Popen(command, stdin=pipe, stdout=pipe, text=True) as process:
 

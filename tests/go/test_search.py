@@ -5,12 +5,7 @@ import pytest
 from challenge import MEGABYTE, PASS, go
 from challenge._core.binding.board import search
 from challenge._games import GAMES
-from tests.go.positions import drawn, played, points
-
-SETTLED = ".X.XO.O XXXXOO. .X.XO.O XXXXOOO .X.XO.O XXXXOO. .X.XO.O"
-# Each side has a dead stone in the other's land.
-UNTIDY = ".X.XO.O XXXXOOO ...XO.. .O.XO.X ...XO.. XXXXOOO .X.XO.O"
-SEKI = ".XXXX.O OOOOOOO XXXXXXX X.X.X.X XXXXXXX OOOOOOO O.O.O.O"
+from tests.go.positions import SEKI, SETTLED, UNTIDY, drawn, played, points
 
 
 @pytest.mark.parametrize(

@@ -5,6 +5,7 @@ import pytest
 
 import challenge
 from challenge import Side, go
+from tests.go.positions import HOPELESS, UNTIDY
 from tests.gtp.support import Controller
 from tests.support import GNUGO, needs_gnugo
 
@@ -272,3 +273,26 @@ def test_the_japanese_count_is_gnu_gos():
     theirs = subprocess.check_output(command, input=script, text=True)
     ours = Controller("go", rules="Japanese").raw(script.encode())
     assert ours.split()[-1] == theirs.split()[-1]
+
+
+@pytest.mark.parametrize(
+    ("rules", "command", "passes"),
+    [
+        ("chinese", "genmove", True),
+        ("chinese", "kgs-genmove_cleanup", False),
+        ("tromp-taylor", "genmove", False),
+    ],
+)
+def test_dead_stones_are_captured_only_where_they_would_count(rules, command, passes):
+    ask = Controller("go")
+    set_up(ask, UNTIDY)
+    assert ask(f"kgs-rules {rules}") == "="
+    assert (ask(f"{command} b") == "= pass") == passes
+
+
+def test_a_hopeless_game_is_resigned_unless_that_is_turned_off():
+    ask = Controller("go")
+    set_up(ask, HOPELESS)
+    assert ask("genmove b") == "= resign"
+    ask.server.opponent.may_resign = False
+    assert ask("reg_genmove b") != "= resign"

@@ -9,6 +9,7 @@ from challenge import Side
 from challenge._cli import main
 from challenge._opponent import Opponent
 from challenge._play.painting import paint
+from tests.go.positions import HOPELESS, drawn
 from tests.records.support import WIPE_OUT, WITH_PASS, cells
 from tests.support import ask, moves_near, name_of, random_position, size_of
 
@@ -187,6 +188,13 @@ def test_dead_stones_do_not_decide_the_winner(play):
     out = play("go --load start.sgf --side white --save game.sgf")
     assert "White wins: Black 21, White 28.5. You win!" in out
     assert "RE[W+7.5]" in Path("game.sgf").read_text()
+
+
+def test_the_engine_resigns_a_hopeless_game_of_go(play):
+    challenge.save("start.sgf", [drawn(HOPELESS)])
+    assert "The engine resigns. You win!" in play("go --load start.sgf --side white --save a.sgf")
+    assert "RE[W+R]" in Path("a.sgf").read_text()
+    assert "resigns" not in play("go --load start.sgf --side white --no-resign")
 
 
 def test_errors_name_the_file(play):

@@ -67,6 +67,11 @@ class TestTheGate:
         last = train(Toy(gate_pairs=2), tmp_path, generations=1)[-1]
         assert (last.gate_score, last.promoted) == (1, False)
 
+    def test_without_one_every_generation_is_the_best(self, tmp_path):
+        history = train(Toy(misleads=True, gate_pairs=0), tmp_path, generations=2)
+        assert [(each.promoted, each.gate_pairs) for each in history[1:]] == [(True, 0)] * 2
+        assert best(tmp_path) == (tmp_path / "weights" / "00002.weights").read_bytes()
+
     def test_the_same_weights_need_no_games(self, tmp_path):
         last = train(Toy(rows=0), tmp_path, generations=2)[-1]
         assert (last.samples, last.loss, last.gate_pairs, last.promoted) == (0, {}, 0, False)

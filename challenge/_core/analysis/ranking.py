@@ -40,7 +40,7 @@ def kept_by_score(lines: list[Estimate], wanted: int) -> list[Estimate]:
 def ranked_by_tree(
     estimates: Sequence[Estimate], root: Estimate, slope: float, wanted: int, prior_visits: int
 ) -> list[Estimate]:
-    """Visits tell more than a mean of a few playouts, so they decide which lines are kept."""
+    """Visits tell more than a mean of a few of them, so they decide which lines are kept."""
     if len(estimates) == 1:
         return [_calibrated(root, slope)]
     choice = root.pv[0]
@@ -73,7 +73,7 @@ def _below(line: Estimate, ceiling: Estimate | None) -> Estimate:
 
 
 def _shrunk(estimates: Sequence[Estimate], choice: AnyMove, prior_visits: int) -> list[Estimate]:
-    """Empirical Bayes: a few playouts say little, so a rival is drawn towards the rivals' mean."""
+    """Empirical Bayes: a few visits say little, so a rival is drawn towards the rivals' mean."""
     rivals = [each for each in estimates if not each.exact and each.pv[0] != choice]
     value = _mean([each.value for each in rivals])
     score = _mean([each.score for each in rivals if each.score is not None])

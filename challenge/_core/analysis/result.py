@@ -23,7 +23,7 @@ class Analysis:
     board: BaseBoard = field(repr=False, hash=False)
     """A copy of the position."""
     ownership: tuple[tuple[float, ...], ...] | None = field(default=None, repr=False)
-    """In Go, by row and column: 1 if every playout gave the point to Black, -1 if to White."""
+    """In Go, by row and column: from 1 if the point is surely Black's, to -1 if White's."""
 
     def __str__(self) -> str:
         return analysis_text(self.board, self.lines)

@@ -23,6 +23,8 @@ from challenge._core.types import PASS, RootMove, Solution, SolveProgress
 cdef tuple MOVES = (*[divmod(cell, MAX_SIZE) for cell in range(MAX_CELLS)], PASS)
 # For each Scale.
 cdef tuple SCALES = (None, "outcome", "score", "heuristic")
+# Self-play gives the same weights for every move, and checking them costs as much as the search.
+cdef bytes last_sound = None
 
 
 cdef class BoardBinding:
@@ -221,6 +223,7 @@ def default_nodes(BoardBinding board not None):
 
 def check_weights(BoardBinding board not None, str name, bytes data not None, size_t storage_size):
     """A weights file's bytes, ready to play on boards of this size. A ValueError gives its name."""
+    global last_sound
     # Only a caller with weights pays for importing the checksum's library.
     from challenge._core.network.loading import Needs, opened_for
 
@@ -234,8 +237,9 @@ def check_weights(BoardBinding board not None, str name, bytes data not None, si
     weights.loaded.payload, weights.loaded.key = payload, key
     weights.loaded.is_resnet = file.architecture.name != needs.own_architecture
     if not weights.loaded.is_resnet:
-        if fault := board._payload_fault(weights.payload):
+        if weights.payload is not last_sound and (fault := board._payload_fault(weights.payload)):
             raise ValueError(f"{name}: the payload of {file.architecture.name} {fault}")
+        last_sound = weights.payload
         return weights
     if not resnet_is_sound(payload, length):
         raise ValueError(f"{name}: the payload is not a RESNET that the kernel can run")

@@ -80,6 +80,8 @@ class Territory:
     """The first side's lead once the dead stones are off."""
     final_count: Callable[[Any, bool], tuple[float, float]]
     """Both sides' points then, with komi: by territory and prisoners if True, or else by area."""
+    courteous_move: Callable[[Any, Callable[[Any], Any], bool], Move | None]
+    """A function's move, or a pass where a person would pass. None resigns, if the flag lets it."""
 
     def dead_opposing_stones(self, board: BaseBoard) -> set[Move]:
         """Those that the side to move has yet to capture, by the engine's estimate."""

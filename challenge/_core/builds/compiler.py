@@ -29,6 +29,7 @@ AVX2_FLAGS = ["-mavx2", "-mbmi", "-mbmi2", "-mlzcnt", "-mpopcnt"]
 # The architecture as which each engine reads its compiled-in weights.
 SHIPPED = {
     "accordion_network_weights": "ACCORDION_RANKING",
+    "go_network_weights": "GO_OWNERSHIP",
     "hex_network_weights": "HEX_CASCADE",
     "othello_frontier_weights": "OTHELLO_FRONTIER",
     "othello_patterns_weights": "OTHELLO_PATTERNS",

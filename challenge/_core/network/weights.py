@@ -24,6 +24,7 @@ class Architecture(enum.IntEnum):
     ACCORDION_RANKING = 4
     RESNET = 5
     HEX_CASCADE = 7
+    GO_OWNERSHIP = 8
 
 
 class WeightsFile(NamedTuple):

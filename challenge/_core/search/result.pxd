@@ -56,7 +56,7 @@ cdef struct RootMove:
 
 # What a Monte Carlo search knows of a root move beside its value.
 cdef struct RootDetail:
-    int32_t margin          # the mean of its playouts, in points times VALUE_ONE
+    int32_t margin          # what it is expected to win by, in points times VALUE_ONE
     bint has_margin
     uint16_t prior          # in proportion to the other moves'; 0 if not given
     uint16_t reply_count

@@ -38,7 +38,7 @@ def analyse(
     progress: Callable[[Analysis], object] | None = None,
     stop: Event | None = None,
 ) -> Analysis:
-    """The best moves, with their values. A score is the playouts' mean margin, with komi.
+    """The best moves, with their values. A score is the expected margin, with komi.
 
     Args:
         board, seconds, nodes, seed, storage: as for `best_move`. All the lines share the limits.

@@ -31,11 +31,11 @@ def best_move(
     Args:
         board: a game that is not over.
         seconds: CPU time for this move.
-        nodes: playouts for this move. With neither limit, the default effort applies.
+        nodes: simulations for this move. With neither limit, the default effort applies.
         seed: other seeds give other moves of the same strength.
         storage: a writable buffer of at least 1 MB. Pass the same one again to keep the tree.
-        weights: a weights file to play with, as its path or its bytes. With a RESNET, a node is
-            a simulation, and the default is at most 800.
+        weights: a weights file to play with, as its path or its bytes. With a RESNET, the
+            default is at most 800 nodes.
         level: a level of `challenge play`, such as "easy". A limit replaces its effort.
 
     Raises:

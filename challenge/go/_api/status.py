@@ -6,7 +6,7 @@ share a liberty that neither side can fill without putting itself in atari.
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Set
 
 from challenge._core.types import PASS, Move, Side
 from challenge.go._api.board import Board
@@ -44,16 +44,19 @@ def final_count(board: Board, by_territory: bool) -> tuple[float, float]:
     if not by_territory:
         black, white = Board.from_cells(board.size, living[0], living[1]).areas()
         return black, white + board.komi
-    points, start = _territory(living, seki, board.size), board.root()
+    points = [len(land) for land in territory_of(living, board.size, seki)]
+    start = board.root()
     for side in Side:
         played = sum(move != PASS for move in board.moves[side != start.turn :: 2])
         points[side.opponent] += len(start.cells(side)) + played - len(living[side])
     return points[0], points[1] + board.komi
 
 
-def _territory(living: list[set[Move]], seki: set[Move], size: int) -> list[int]:
+def territory_of(
+    living: list[set[Move]], size: int, seki: Set[Move] = frozenset()
+) -> list[set[Move]]:
     """The empty points that one side surrounds. The eyes of stones in seki count for nothing."""
-    stones, points = living[0] | living[1], [0, 0]
+    stones, points = living[0] | living[1], [set[Move](), set[Move]()]
     empty = {(row, col): Side.FIRST for row in range(size) for col in range(size)}
     empty = {point: mark for point, mark in empty.items() if point not in stones}
     while empty:
@@ -61,9 +64,16 @@ def _territory(living: list[set[Move]], seki: set[Move], size: int) -> list[int]
         region, border = _chain(next(iter(empty)), empty, size)
         for side in Side:
             if border and border <= living[side] - seki:
-                points[side] += len(region)
+                points[side] |= region
         empty = {point: mark for point, mark in empty.items() if point not in region}
     return points
+
+
+def neutral_points(living: list[set[Move]], areas: list[set[Move]], size: int) -> set[Move]:
+    """Those in neither area, but for the shared liberties of a seki."""
+    stones = {stone: side for side in Side for stone in living[side]}
+    rest = {(row, col) for row in range(size) for col in range(size)} - areas[0] - areas[1]
+    return {point for point in rest if not _is_seki_liberty(point, stones, size)}
 
 
 def _is_seki_liberty(point: Move, stones: _Stones, size: int) -> bool:

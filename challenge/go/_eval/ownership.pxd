@@ -1,83 +1,79 @@
-# Monte Carlo ownership: who ends up with each point, over many playouts. That tells dead stones,
-# and a settled game.
+# Dead stones, from who is expected to own each point.
 
-from libc.stdint cimport uint16_t
+from libc.stdint cimport int32_t
 from libc.string cimport memset
 
-from challenge._core.random cimport Random
+from challenge._core.random cimport Random, random_below
 from challenge._core.search.budget cimport Budget, budget_spend
-from challenge.go._eval.patterns cimport Patterns
-from challenge.go._eval.playout_policy cimport MoveSequence, heavy_playout
+from challenge._core.search.result cimport VALUE_ONE
+from challenge.go._eval.network cimport Evaluation, Evaluator, evaluate
+from challenge.go._rules.chains cimport Chains, chains_find
 from challenge.go._rules.plane cimport (
-    NO_POINT, PADDED_POINTS, Plane, padded_points, plane_add, plane_clear, plane_has,
+    MAX_POINTS, NO_POINT, Grid, Plane, plane_add, plane_clear, point_of_action,
 )
-from challenge.go._rules.position cimport EDGE, EMPTY, Game, position_areas
-from challenge.go._rules.search_board cimport (
-    SearchBoard, board_copy, board_margin, board_owner, board_play,
-)
+from challenge.go._rules.position cimport EMPTY, Position, longest_playout, position_play
 
 
 cdef enum:
-    SURE_PERCENT = 80   # a point is settled if this many playouts agree on it
-    DEAD_PERCENT = 60   # a chain is dead if this many give its place to the other side
+    DEAD = VALUE_ONE // 5   # a chain is dead if its places lean this far to the other side
+    SCORING_PLAYOUTS = 12
 
 
-cdef struct Ownership:
-    int playouts
-    int wins                           # for the side to move
-    uint16_t owned[3][PADDED_POINTS]   # by Black, by White, and by nobody
-
-
-cdef inline void ownership_sample(
-    Ownership *ownership, const SearchBoard *start, int half_komi, int playouts,
-    const Patterns *patterns, Random *random, Budget *budget,
+cdef inline void dead_by_owners(
+    Plane *dead, const Position *position, const Grid *grid, const int32_t *owners
 ) noexcept nogil:
-    """The sides take turns to move first, so that having the move settles nothing."""
-    cdef SearchBoard board
-    cdef MoveSequence moves
-    cdef int point
-    memset(ownership, 0, sizeof(Ownership))
-    while ownership.playouts < playouts and not budget_spend(budget, 1):
-        board_copy(&board, start)
-        moves.length = 0
-        if ownership.playouts % 2:
-            board_play(&board, NO_POINT)
-        heavy_playout(&board, &moves, patterns, random)
-        ownership.playouts += 1
-        ownership.wins += (2 * board_margin(&board) - half_komi) * (1 - 2 * start.turn) > 0
-        for point in range(padded_points(&board.grid)):
-            if board.at[point].colour != EDGE:
-                ownership.owned[board_owner(&board, point)][point] += 1
-
-
-cdef inline bint is_owned(
-    const Ownership *ownership, int point, int owner, int percent
-) noexcept nogil:
-    return 100 * ownership.owned[owner][point] > percent * ownership.playouts
-
-
-cdef inline void ownership_dead_stones(
-    const Ownership *ownership, const SearchBoard *board, Plane *dead
-) noexcept nogil:
-    """Both sides' dead stones. A chain lives or dies as a whole."""
-    cdef int point, colour
+    """Both sides' dead stones, from the mover's owners. A chain lives or dies as a whole."""
+    cdef int32_t totals[MAX_POINTS + 1]
+    cdef int action, point, number
+    cdef Chains chains
+    chains_find(&chains, position, grid)
+    memset(totals, 0, sizeof(totals))
     plane_clear(dead)
-    for point in range(padded_points(&board.grid)):
-        colour = board.at[point].colour
-        if colour < EMPTY and is_owned(ownership, board.at[point].chain, 1 - colour, DEAD_PERCENT):
+    for action in range(grid.size * grid.size):
+        point = point_of_action(grid, action)
+        totals[chains.number[point]] += (
+            owners[action] if chains.colour[point] == position.turn else -owners[action]
+        )
+    for action in range(grid.size * grid.size):
+        point = point_of_action(grid, action)
+        number = chains.number[point]
+        if chains.colour[point] != EMPTY and totals[number] < -DEAD * chains.numbered[number].size:
             plane_add(dead, point)
 
 
-cdef inline bint ownership_is_settled(const Ownership *ownership, const Game *game) noexcept nogil:
-    """Whether every point is decided, and the rules already give the mover all that are its."""
-    cdef int mover = game.position.turn, point
-    cdef Plane areas[2]
-    position_areas(&game.position, &game.grid, areas)
-    for point in range(padded_points(&game.grid)):
-        if plane_has(&game.grid.points, point) and not (
-            is_owned(ownership, point, 1 - mover, SURE_PERCENT)
-            or is_owned(ownership, point, EMPTY, SURE_PERCENT)
-            or is_owned(ownership, point, mover, SURE_PERCENT) and plane_has(&areas[mover], point)
-        ):
-            return False
-    return True
+cdef inline void policy_playout(
+    const Evaluator *evaluator, Evaluation *last, Position *position, Random *random, Budget *budget
+) noexcept nogil:
+    """Moves drawn from the policy, until one side answers a pass. `last` is of where that is."""
+    cdef int[2] recent = [NO_POINT, NO_POINT]
+    cdef int left = longest_playout(evaluator.grid), action, draw
+    while True:
+        evaluate(evaluator, last, position, recent)
+        action, draw = 0, random_below(random, last.total)
+        while draw >= last.weights[action]:
+            action, draw = action + 1, draw - last.weights[action]
+        recent[0], recent[1] = point_of_action(evaluator.grid, action), recent[0]
+        left -= 1
+        if budget_spend(budget, 1) or not left or position.passes and recent[0] == NO_POINT:
+            return
+        position_play(position, evaluator.grid, recent[0])
+
+
+cdef inline void find_dead_stones(
+    const Evaluator *evaluator, Plane *dead, const Position *start, Random *random, Budget *budget
+) noexcept nogil:
+    """The sides take turns to move first, so that having the move settles nothing."""
+    cdef int32_t owners[MAX_POINTS]
+    cdef int points = evaluator.grid.size * evaluator.grid.size, playout, action
+    cdef Evaluation last
+    cdef Position position
+    memset(owners, 0, sizeof(owners))
+    for playout in range(SCORING_PLAYOUTS):
+        position = start[0]
+        position.turn, position.ko, position.passes = playout % 2, NO_POINT, 0
+        policy_playout(evaluator, &last, &position, random, budget)
+        for action in range(points):
+            owners[action] += (
+                last.owners[action] if position.turn == start.turn else -last.owners[action]
+            ) // SCORING_PLAYOUTS
+    dead_by_owners(dead, start, evaluator.grid, owners)

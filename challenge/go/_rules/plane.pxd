@@ -44,6 +44,12 @@ cdef inline int point_of(const Grid *grid, int cell) noexcept nogil:
     return NO_POINT if cell == PASS_CELL else point_at(grid, cell_row(cell), cell_col(cell))
 
 
+cdef inline int point_of_action(const Grid *grid, int action) noexcept nogil:
+    """The actions are the points in reading order, and then the pass."""
+    cdef int row = action // grid.size
+    return NO_POINT if row == grid.size else point_at(grid, row, action % grid.size)
+
+
 cdef inline int point_cell(const Grid *grid, int point) noexcept nogil:
     if point == NO_POINT:
         return PASS_CELL

@@ -1,219 +1,182 @@
-# Chooses the engine's move: a pass if the game is settled, and else the tree's most visited move.
+# Chooses the engine's move: the tree's most visited, steered to the end once the board is settled.
 #
 # The rules count every stone on the board as alive, so the engine captures the dead ones before it
 # passes (the "cleanup" phase). The rules for when to pass are our own.
 
-from libc.stdint cimport int64_t, uint16_t, uint32_t, uint64_t
+from libc.stdint cimport int16_t, uint16_t
+from libc.stdlib cimport abs
 from libc.string cimport memset
 
 from challenge._core.cell cimport PASS_CELL
-from challenge._core.fixed_point cimport LOG_ONE, fixed_exp2_minus
-from challenge._core.random cimport Random
-from challenge._core.search.budget cimport Budget, Effort, View, budget_limit
+from challenge._core.fixed_point cimport fixed_sqrt
+from challenge._core.random cimport Random, random_below
+from challenge._core.search.budget cimport View, budget_spend
+from challenge._core.search.node_table cimport table_over
+from challenge._core.search.noise cimport PRIOR_ONE, priors_add_noise
 from challenge._core.search.result cimport (
-    BOUND_EQUAL, MAX_LINE, SCALE_OUTCOME, VALUE_ONE, RootMove, SearchRequest, SearchResult,
-    result_add_root_move, result_set_value, result_start,
+    SCALE_OUTCOME, VALUE_ONE, SearchRequest, SearchResult, result_set_value,
 )
 from challenge._core.storage.workspace cimport Workspace
-from challenge.go._eval.ownership cimport (
-    SURE_PERCENT, Ownership, ownership_dead_stones, ownership_is_settled, ownership_sample,
-)
-from challenge.go._eval.patterns cimport Patterns, patterns_make
+from challenge.go._eval.network cimport POINT, Evaluation, Evaluator
+from challenge.go._eval.ownership cimport dead_by_owners
 from challenge.go._rules.plane cimport (
-    NO_POINT, Plane, padded_points, plane_adjacent, plane_count, plane_has, point_of,
+    MAX_POINTS, NO_POINT, Plane, plane_add, plane_adjacent, plane_count, plane_has,
 )
-from challenge.go._rules.position cimport (
-    BLACK, EMPTY, WHITE, Game, Position, game_has_seen, mover_lead, position_colour, position_play,
-)
-from challenge.go._rules.search_board cimport SearchBoard, board_start
-from challenge.go._search.statistics cimport Statistics, report_margin, report_owners
+from challenge.go._rules.position cimport Game, mover_lead
 from challenge.go._search.tree cimport (
-    BIAS, WIN, Edge, Tree, best_edge, lead_for, tree_report, tree_search, tree_start,
+    Edge, OwnerTotals, Tree, best_edge, final_outlook, lead_of, node_bytes, tree_expand_root,
+    tree_report, tree_search,
 )
 
 
 cdef enum:
-    CLOCK_INTERVAL = 4        # playouts between two looks at the clock
-    OWNERSHIP_PLAYOUTS = 256  # the most that a move spends on whether to pass
-    MIN_PLAYOUTS = 12         # fewer than this settle nothing
-    SCORING_PLAYOUTS = 1000   # for dead_stones
-    SAFE_PERCENT = 90         # of playouts won, for the game to count as decided
-    CLEANUP_BIAS = 8000       # in an edge's value, of which a win is 65,536
-    DECIDED_HASTE = 16        # see Tree.haste
-    PRIOR_HALVING = 8 * BIAS  # a move with this much less bias is reported as half as likely
+    CLOCK_INTERVAL = 1               # evaluations between two looks at the clock
+    SURE = 3 * VALUE_ONE // 4        # of an owner: the point is settled
+    SAFE = 9 * VALUE_ONE // 10       # of a value: the game is decided
+    DECIDED_HASTE = 16               # see Tree.haste
+    JITTER = 4                       # the seed takes up to one in so many parts off each prior
 
 
-cdef inline int ownership_playouts(
-    const Game *game, const Tree *tree, Effort effort
+# A search, and what its report needs beside the tree.
+cdef struct Search:
+    Tree tree
+    OwnerTotals totals
+    uint16_t priors[MAX_POINTS + 1]   # of the root's edges, as the network gave them
+
+
+cdef inline bint is_settled(const Game *game, const Evaluation *evaluation) noexcept nogil:
+    """Whether no more points are in doubt than a few neutral ones."""
+    cdef int size = game.grid.size, in_doubt = 0, action
+    for action in range(size * size):
+        in_doubt += abs(evaluation.owners[action]) < SURE
+    return in_doubt <= size // 2
+
+
+cdef inline bint find_cleanup(
+    Plane *beside, const Game *game, const Evaluation *evaluation
 ) noexcept nogil:
-    """How many playouts to spend on whether to pass. None while the board is open."""
-    cdef uint64_t points = game.grid.size * game.grid.size, length = OWNERSHIP_PLAYOUTS
-    if not game.position.passes and <uint64_t>(4 * tree.board.empty_count) > 3 * points:
-        return 0
-    if effort.nodes:
-        length = min(length, effort.nodes // 2, max(effort.nodes // 16, <uint64_t>MIN_PLAYOUTS))
-    if effort.microseconds:   # a playout takes well under a microsecond for each point
-        length = min(length, effort.microseconds // (2 * points))
-    return <int>length if length >= MIN_PLAYOUTS else 0
-
-
-cdef inline bint bias_cleanup(
-    Tree *tree, const Game *game, const Ownership *ownership
-) noexcept nogil:
-    """Steer the root to the liberties of the opponent's dead stones. False if there are none."""
-    cdef Plane dead, beside
-    cdef Edge *edge
-    cdef int word, index
-    ownership_dead_stones(ownership, &tree.board, &dead)
+    """The points next to the opponent's dead stones. False if there are none."""
+    cdef Plane dead
+    cdef int word
+    dead_by_owners(&dead, &game.position, &game.grid, evaluation.owners)
     for word in range(game.grid.words):
         dead.words[word] &= game.position.stones[1 - game.position.turn].words[word]
-    if not plane_count(&dead, &game.grid):
-        return False
     for word in range(game.grid.words):
-        beside.words[word] = plane_adjacent(&dead, &game.grid, word)
-    for index in range(<int>tree.root.count):
+        beside.words[word] = plane_adjacent(&dead, &game.grid, word) & game.grid.points.words[word]
+    return plane_count(&dead, &game.grid) > 0
+
+
+cdef inline void raise_favoured(Tree *tree) noexcept nogil:
+    """They share as much prior again as all the moves have."""
+    cdef int count = 0, index
+    cdef Edge *edge
+    for index in range(tree.root.count):
+        count += plane_has(&tree.favoured, tree.root.edges[index].point)
+    for index in range(tree.root.count if count else 0):
         edge = &tree.root.edges[index]
-        if edge.point == NO_POINT:
-            edge[0] = Edge(NO_POINT, -CLEANUP_BIAS, 0, 1, 0, 0)
-        elif ownership.wins == ownership.playouts or not ownership.wins:
-            edge.bias = CLEANUP_BIAS * plane_has(&beside, edge.point)
-    return True
+        edge.prior = (
+            edge.prior + plane_has(&tree.favoured, edge.point) * (PRIOR_ONE - 1) // count
+        ) // 2
 
 
-cdef inline bint is_hopeless_pass(const Tree *tree, const Edge *edge) noexcept nogil:
-    """Whether it is a pass on a half-empty board, which looks best as every move loses."""
-    cdef int size = tree.board.grid.size
-    return (edge.point == NO_POINT and tree.root.count > 1 and not tree.board.passes
-            and 2 * tree.board.empty_count > size * size
-            and <uint64_t>100 * edge.reward < <uint64_t>(100 - SAFE_PERCENT) * WIN * edge.visits)
+cdef inline void vary_priors(Tree *tree, Random *random, bint explore) noexcept nogil:
+    """A little in play. Self-play takes their square roots, and adds Dirichlet noise."""
+    cdef uint16_t priors[MAX_POINTS + 1]
+    cdef int count = tree.root.count, total = 1, index
+    for index in range(count):
+        priors[index] = tree.root.edges[index].prior
+        priors[index] -= random_below(random, 1 + priors[index] // JITTER)
+        if explore:
+            total += fixed_sqrt(1 + priors[index]) >> 4
+    if explore:
+        for index in range(count):
+            priors[index] = (
+                priors[index] + (fixed_sqrt(1 + priors[index]) >> 4) * (PRIOR_ONE - 1) // total
+            ) // 2
+        priors_add_noise(priors, count, random)
+    for index in range(count):
+        tree.root.edges[index].prior = priors[index]
 
 
-cdef inline void trim_line(const Game *game, SearchResult *result) noexcept nogil:
-    """End the line where the rules refuse it: below the root, the tree sees short cycles only."""
-    cdef uint64_t hashes[MAX_LINE]
-    cdef Position position = game.position
-    cdef int ply, earlier, point
-    cdef bint is_illegal
-    for ply in range(result.line_length):
-        hashes[ply], point = position.hash, point_of(&game.grid, result.line[ply])
-        is_illegal = (position_colour(&position, point) != EMPTY
-                      or position_play(&position, &game.grid, point) < 0
-                      or game_has_seen(game, position.hash))
-        for earlier in range(ply + 1):
-            is_illegal |= hashes[earlier] == position.hash
-        if is_illegal and point != NO_POINT:
-            result.line_length = ply
-            return
+cdef inline int pass_edge(const Tree *tree) noexcept nogil:
+    """The root always has one."""
+    cdef int index = 0
+    while tree.root.edges[index].point != NO_POINT:
+        index += 1
+    return index
 
 
-cdef inline void report_statistics(const Tree *tree, SearchResult *result) noexcept nogil:
-    """Add priors, margins and owners to the tree's report."""
-    cdef const Edge *edges = &tree.root.edges[0]
-    cdef int most = -32768, index
+cdef inline void report(Search *running, int choice, SearchResult *result) noexcept nogil:
+    """The tree's report and, for analysis, priors, margins with the komi, and owners."""
+    cdef Tree *tree = &running.tree
+    cdef int index
+    tree_report(tree, choice, result)
+    if tree.totals == NULL:
+        return
     for index in range(result.root_count):
-        most = max(most, edges[index].bias)
-    for index in range(result.root_count):
-        result.details[index].prior = <uint16_t>(
-            1 + fixed_exp2_minus((most - edges[index].bias) * LOG_ONE // PRIOR_HALVING) // 2
+        result.details[index].prior = running.priors[index]
+        result.details[index].has_margin = tree.root.edges[index].visits > 0
+        result.details[index].margin = VALUE_ONE // POINT * lead_of(
+            tree.game, tree.root.edges[index].outlook.margin
         )
-        result.root_moves[index].visits = <uint32_t>max(
-            <int64_t>edges[index].visits, tree.statistics.visits[edges[index].point]
-        )
-        report_margin(tree.statistics, edges[index].point, &result.details[index])
-    report_owners(tree.statistics, &tree.board.grid, result)
-
-
-cdef inline void report_settled(
-    const Tree *tree, const Ownership *ownership, SearchResult *result
-) noexcept nogil:
-    """The same for a pass that needed no tree, from the playouts that decided on it."""
-    cdef Statistics *statistics = tree.statistics
-    cdef int side = tree.board.turn, point
-    statistics.playouts = statistics.visits[NO_POINT] = ownership.playouts
-    statistics.leads[NO_POINT] = ownership.playouts * lead_for(tree, 0, side)
-    for point in range(padded_points(&tree.board.grid)):
-        statistics.owned[point] = ownership.owned[BLACK][point] - ownership.owned[WHITE][point]
-        statistics.leads[NO_POINT] += 2 * statistics.owned[point] * (1 - 2 * side)
-    result_add_root_move(result, RootMove(PASS_CELL, result.value, ownership.playouts, BOUND_EQUAL))
-    report_margin(statistics, NO_POINT, &result.details[0])
-    report_owners(statistics, &tree.board.grid, result)
+    result.owner_count = tree.game.grid.size * tree.game.grid.size
+    for index in range(result.owner_count):
+        result.owners[index] = <int16_t>(running.totals.owners[index] // running.totals.evaluations)
 
 
 cdef inline void view_search(void *running, void *result) noexcept nogil:
-    cdef Tree *tree = <Tree *>running
-    tree_report(tree, best_edge(tree, &tree.root), <SearchResult *>result)
-    report_statistics(tree, <SearchResult *>result)
+    cdef Tree *tree = &(<Search *>running).tree
+    report(<Search *>running, best_edge(tree, &tree.root), <SearchResult *>result)
 
 
 cdef inline void search(
-    const Game *game, const SearchRequest *request, const Patterns *patterns, Workspace table,
+    const Game *game, const SearchRequest *request, Evaluator evaluator, Workspace table,
     SearchResult *result,
 ) noexcept nogil:
-    cdef Tree tree
-    cdef Ownership ownership
-    cdef Statistics statistics
-    cdef int lead = mover_lead(game), playouts, wins, best
-    cdef bint pass_wins = game.position.passes and lead > 0, is_won, is_lost, has_cleanup
-    cdef const Edge *edge
+    cdef Search running
+    cdef Tree *tree = &running.tree
+    cdef Evaluation evaluation
+    cdef Plane cleanup
+    cdef bint pass_wins = game.position.passes and mover_lead(game) > 0 and not request.explore
+    cdef int index, best
 
     # 1. Expand the root, and reuse what earlier searches found.
-    tree_start(&tree, game, patterns, table.start, table.size, request.random)
+    tree.table = table_over(table.start, table.size, node_bytes(), <int>game.move_count)
+    tree.evaluator, tree.game, tree.totals = evaluator, game, NULL
     if request.explain:
-        tree.statistics = <Statistics *>memset(&statistics, 0, sizeof(Statistics))
+        tree.totals = <OwnerTotals *>memset(&running.totals, 0, sizeof(OwnerTotals))
+    tree_expand_root(tree, &evaluation)
+    budget_spend(request.budget, 1)
+    for index in range(tree.root.count):
+        running.priors[index] = tree.root.edges[index].prior
+    vary_priors(tree, request.random, request.explore)
 
-    # 2. Ownership: pass at once if nothing is left to play for.
-    playouts = ownership_playouts(game, &tree, request.effort)
-    ownership_sample(&ownership, &tree.board, game.half_komi, playouts, patterns, request.random,
-                     request.budget)
-    playouts, wins = ownership.playouts, ownership.wins
-    if playouts >= MIN_PLAYOUTS:
-        is_won = 100 * wins >= SAFE_PERCENT * playouts
-        is_lost = 100 * wins <= (100 - SAFE_PERCENT) * playouts
-        has_cleanup = bias_cleanup(&tree, game, &ownership)
-        if (pass_wins and not (has_cleanup and is_won)
-                or (is_lost or is_won and lead > 0) and ownership_is_settled(&ownership, game)):
-            result_start(result, PASS_CELL)
-            result_set_value(
-                result, VALUE_ONE if pass_wins else VALUE_ONE * (2 * wins - playouts) // playouts,
-                SCALE_OUTCOME, pass_wins,
-            )
-            if request.explain:
-                report_settled(&tree, &ownership, result)
-            return
-        if playouts >= 8 * MIN_PLAYOUTS and wins % playouts == 0:
+    # 2. On a settled board, favour capturing the dead stones, and then the pass.
+    cdef bint has_cleanup = False
+    if game.position.passes or is_settled(game, &evaluation):
+        has_cleanup = find_cleanup(&cleanup, game, &evaluation)
+        tree.favoured = cleanup
+        if not has_cleanup:
+            plane_add(&tree.favoured, NO_POINT)
+        raise_favoured(tree)
+        if abs(tree.root.mean.value) > SAFE:
             tree.haste = DECIDED_HASTE
+    if request.explore:
+        tree.haste = 0
 
-    # 3. Monte Carlo tree search.
-    if request.explain:
-        request.budget.view = View(view_search, &tree)
-    tree_search(&tree, request.budget)
-    request.budget.view = View(NULL, NULL)
+    # 3. Monte Carlo tree search, unless a pass wins and leaves nothing to capture.
+    if has_cleanup or not pass_wins:
+        request.budget.view = View(view_search, &running)
+        tree_search(tree, request.budget)
+        request.budget.view = View(NULL, NULL)
 
-    # 4. The most visited move, unless a pass is the surer win. The pass is the root's last edge.
-    best = best_edge(&tree, &tree.root)
-    if is_hopeless_pass(&tree, &tree.root.edges[best]):
-        tree.root.count -= 1
-        best = best_edge(&tree, &tree.root)
-    edge = &tree.root.edges[best]
-    if pass_wins and <uint64_t>100 * edge.reward < <uint64_t>SURE_PERCENT * WIN * edge.visits:
-        best = tree.root.count - 1
-    tree_report(&tree, best, result)
-    trim_line(game, result)
-    if request.explain:
-        report_statistics(&tree, result)
+    # 4. The most visited move, unless a pass is the surer win.
+    best = best_edge(tree, &tree.root)
+    if pass_wins and not (has_cleanup and tree.root.edges[best].visits
+                          and tree.root.edges[best].outlook.value > SAFE):
+        best = pass_edge(tree)
+        tree.root.edges[best].visits = max(tree.root.edges[best].visits, 1)
+        tree.root.edges[best].outlook = final_outlook(game)
+    report(&running, best, result)
     if pass_wins and result.move == PASS_CELL:
         result_set_value(result, VALUE_ONE, SCALE_OUTCOME, True)
-
-
-cdef inline void find_dead_stones(
-    const Game *game, Plane *dead, Budget *budget, Random *random
-) noexcept nogil:
-    cdef Patterns patterns
-    cdef SearchBoard board
-    cdef Ownership ownership
-    patterns_make(&patterns)
-    board_start(&board, game)
-    budget_limit(budget, Effort(0, 0), 64)
-    ownership_sample(&ownership, &board, game.half_komi, SCORING_PLAYOUTS, &patterns, random,
-                     budget)
-    ownership_dead_stones(&ownership, &board, dead)

@@ -1,4 +1,4 @@
-# Time management: how many playouts, or how much of the clock, a move gets.
+# Time management: how many evaluations, or how much of the clock, a move gets.
 
 from libc.stdint cimport uint64_t
 
@@ -8,8 +8,8 @@ from challenge.go._rules.position cimport Game, position_empties
 
 
 cdef enum:
-    DEFAULT_PLAYOUTS = 10000  # for a move on 9x9 or less
-    PLAYOUT_POINTS = 560000   # on larger boards: playouts times points
+    DEFAULT_NODES = 2000   # the most for a move
+    NODE_POINTS = 216600   # nodes times points, so that a move on a large board takes no longer
 
 
 cdef inline Effort plan_effort(const Game *game, Effort allowance) noexcept nogil:
@@ -22,10 +22,10 @@ cdef inline Effort plan_effort(const Game *game, Effort allowance) noexcept nogi
         return Effort(nodes, 1 + microseconds_left // (plane_count(&empties, &game.grid) // 4 + 4))
     if nodes:
         return Effort(nodes, 0)
-    return Effort(DEFAULT_PLAYOUTS if size <= 9 else PLAYOUT_POINTS // (size * size), 0)
+    return Effort(min(<int>DEFAULT_NODES, NODE_POINTS // (size * size)), 0)
 
 
-cdef inline uint64_t playouts_left(Budget *budget) noexcept nogil:
+cdef inline uint64_t nodes_left(Budget *budget) noexcept nogil:
     """Of a budget that has not stopped, at the pace so far."""
     cdef uint64_t left = <uint64_t>1 << 62, spent
     if budget.limit.microseconds:

@@ -1,97 +1,186 @@
-# Monte Carlo tree search with RAVE (Gelly and Silver, "Monte-Carlo Tree Search and Rapid Action
-# Value Estimation in Computer Go", 2011). The driver is _core/search/mcts.pxi.
+# Monte Carlo tree search with PUCT (Rosin, 2011; Silver et al., 2017), for the win and the margin.
 #
-# An edge has two records. One counts the simulations that took it. The other, "all moves as first"
-# (AMAF), counts those in which the mover played that point at any later time: it fills far sooner,
-# but is biased, so its weight fades as the first one grows. The priors start off the AMAF record
-# and add a progressive bias (Chaslot and others, "Progressive Strategies for Monte-Carlo Tree
-# Search", 2008). Between them they explore enough, with no term of UCB's.
+# This is Go's half of _core/search/mcts.pxi, which has the loop. An edge keeps its child's latest
+# value and margin. The search follows their sum, as KataGo's does (Wu, 2019), and the margin counts
+# for more as the game is decided. So the engine keeps a large lead, and plays on from far behind.
 
-from libc.stdint cimport int16_t, int64_t, uint8_t, uint16_t, uint32_t, uint64_t
+from libc.stdint cimport int16_t, int32_t, int64_t, uint16_t, uint64_t
+from libc.stdlib cimport abs
 from libc.string cimport memset
 
-from challenge._core.random cimport Random
+from challenge._core.fixed_point cimport LOG_ONE, fixed_sqrt, value_of_logit
 from challenge._core.search.budget cimport Budget, budget_spend
-from challenge._core.search.node_table cimport (
-    MAX_VISITS, NodeHead, NodeTable, table_claim, table_over,
-)
+from challenge._core.search.node_table cimport MAX_VISITS, NodeHead, NodeTable, table_claim
+from challenge._core.search.noise cimport PRIOR_ONE
 from challenge._core.search.result cimport VALUE_ONE
-from challenge.go._eval.patterns cimport Patterns
-from challenge.go._eval.playout_policy cimport MoveSequence, heavy_playout, sequence_play
-from challenge.go._eval.priors cimport Prior, PriorFeatures, features_start, prior_of
-from challenge.go._eval.tactics cimport move_effect
+from challenge.go._eval.network cimport POINT, Evaluation, Evaluator, evaluate
 from challenge.go._rules.plane cimport (
-    MAX_POINTS, NO_POINT, Plane, padded_points, plane_has, point_cell,
+    MAX_POINTS, NO_POINT, Plane, padded_points, plane_has, point_cell, point_of_action,
 )
 from challenge.go._rules.position cimport (
-    BLACK, EMPTY, Game, game_legal_points, position_key, state_key, stone_key,
+    LEGAL, Game, Position, game_advance, game_check, game_is_over, position_key, position_margin,
+    position_play,
 )
-from challenge.go._rules.search_board cimport (
-    SearchBoard, board_copy, board_exact_margin, board_is_eye, board_is_legal, board_margin,
-    board_start,
-)
-from challenge.go._search.statistics cimport Statistics, count_lead, count_owners
-from challenge.go._search.time_management cimport playouts_left
+from challenge.go._search.time_management cimport nodes_left
 
+cdef extern from *:
+    """
+    int TUNE[16] = {12000, 2500, 1600, 5700, 2, 16, 2};
+    """
+    int TUNE[16]
 
 cdef enum:
-    WIN = 1024                # the reward for the widest win; a loss earns what is left of it
-    MARGIN_SHARE = 40         # how much less the narrowest win earns
-    VALUE_SHIFT = 6           # a value is a mean reward with this many more bits
-    RAVE_EQUIVALENCE = 1500   # the visits at which both records of an edge would weigh the same
-    BIAS = 100                # in value, for each won playout of the prior more than its lost ones
-    BIAS_HALF_LIFE = 20       # the visits at which half of the bias is left
-    EXPAND_VISITS = 4         # an edge gets a node after this many
-    MAX_DEPTH = 128
-    CYCLE = 8                 # how many moves back the tree looks for a repetition
-    STOP_INTERVAL = 64        # playouts between two looks at whether to stop early
+    MAX_EDGES = 16         # below the root, the moves of highest prior
+    MAX_DEPTH = 64         # a Game that is searched has room for so many more moves
+    MAX_ESTIMATE = VALUE_ONE - 1   # only the end of a game is worth more
+    STOP_INTERVAL = 8      # simulations between two looks at whether to stop early
+
+
+# Both for the side to move.
+cdef struct Outlook:
+    int16_t value    # out of VALUE_ONE
+    int16_t margin   # in POINTs, without the komi
 
 
 cdef struct Edge:
     uint16_t point
-    int16_t bias          # in value, before it fades
+    uint16_t prior   # out of PRIOR_ONE
     uint16_t visits
-    uint16_t rave_visits
-    uint32_t reward       # totals, for the node's mover
-    uint32_t rave_reward
+    Outlook outlook
 
 
-# In the table, a node has room for an edge for each point of its own board, and for a pass.
+# In the table, a node has room for MAX_EDGES.
 cdef struct Node:
     NodeHead head
-    uint32_t count
+    Outlook own      # the network's
+    Outlook mean     # of that and the edges', weighted by their visits
+    uint16_t count
     Edge edges[MAX_POINTS + 1]
+
+
+# The sum of the network's owners over a search, for the first side.
+cdef struct OwnerTotals:
+    int64_t evaluations
+    int64_t owners[MAX_POINTS]
 
 
 cdef struct Tree:
     NodeTable table
-    uint32_t width        # the most edges that a node has
-    int half_komi
-    int haste             # stop once the best move's lead, times this, exceeds the playouts left
-    const Patterns *patterns
-    Random *random
-    Statistics *statistics               # NULL in play
-    uint64_t hashes[CYCLE + MAX_DEPTH]   # of the stones: the game's latest, then down the path
-    SearchBoard board     # at the root
+    Evaluator evaluator
+    const Game *game       # at the root
+    int spread             # the root's
+    int margin_weight      # in 256ths of a value, for each step of the margin
+    int haste              # stop once the best move's lead, times this, exceeds the nodes left
+    Plane favoured         # moves of the root, NO_POINT among them, that bring the end nearer
+    OwnerTotals *totals    # NULL in play
     Node root
 
 
-# One simulation: down the tree, on to the end of the game, and back.
 cdef struct Walk:
     uint64_t key
-    bint repeats                # the last move in the tree broke superko
-    uint32_t black_reward
-    uint8_t first_player[512]   # of each point, from the move at hand onwards: AMAF
-    MoveSequence moves
-    SearchBoard board
+    Outlook outlook        # of the last position
+    int visits             # of its node
+    Game game              # it shares the root's history, and writes only behind that
 
 
-cdef inline size_t node_bytes(int size) noexcept nogil:
-    return sizeof(Node) - (MAX_POINTS - size * size) * sizeof(Edge)
+cdef inline size_t node_bytes() noexcept nogil:
+    return sizeof(Node) - (MAX_POINTS + 1 - MAX_EDGES) * sizeof(Edge)
+
+
+cdef inline uint64_t node_key(const Position *position, int half_komi) noexcept nogil:
+    return position_key(position) + <uint64_t>half_komi
 
 
 cdef inline int node_width(const Tree *tree, const Node *node) noexcept nogil:
-    return min(node.count, tree.width)
+    return node.count if node == &tree.root else min(node.count, <int>MAX_EDGES)
+
+
+cdef inline Outlook opposite(Outlook outlook) noexcept nogil:
+    return Outlook(-outlook.value, -outlook.margin)
+
+
+cdef inline int lead_of(const Game *game, int margin) noexcept nogil:
+    """The mover's margin, with the komi."""
+    return margin - game.half_komi * (POINT // 2) * (1 - 2 * game.position.turn)
+
+
+cdef inline Outlook final_outlook(const Game *game) noexcept nogil:
+    """If the game ended now."""
+    cdef int margin = position_margin(&game.position, &game.grid) * (1 - 2 * game.position.turn)
+    cdef int lead = lead_of(game, POINT * margin)
+    return Outlook(VALUE_ONE * ((lead > 0) - (lead < 0)), POINT * margin)
+
+
+cdef inline void node_start(
+    Node *node, const Game *game, const Evaluation *evaluation, int width
+) noexcept nogil:
+    """Give it the likeliest legal moves, in order."""
+    cdef int32_t ranks[MAX_POINTS + 1]
+    cdef int points = game.grid.size * game.grid.size, count = 0, action, best, point
+    cdef int64_t weight
+    cdef Position after
+    cdef int value = value_of_logit(lead_of(game, evaluation.margin) * LOG_ONE // evaluation.spread)
+    cdef Outlook own = Outlook(max(-MAX_ESTIMATE, min(value, <int>MAX_ESTIMATE)), evaluation.margin)
+    cdef Outlook end
+    for action in range(points + 1):
+        ranks[action] = (evaluation.weights[action] + 1) // 2 * 512 + action
+    if game.position.passes:
+        # The network does not know that a pass would end the game, with every stone alive.
+        end = final_outlook(game)
+        if end.value > own.value or end.margin > own.margin:
+            ranks[points] = (1 << 30) + points
+            own = Outlook(max(own.value, end.value), max(own.margin, end.margin))
+    while count < width:
+        best = 0
+        for action in range(points + 1):
+            best = max(best, ranks[action])
+        if best < 512:
+            break
+        ranks[best % 512], point = 0, point_of_action(&game.grid, best % 512)
+        weight = <int64_t>(best // 512) * 2 * (PRIOR_ONE - 1) // (evaluation.total + 1)
+        if game_check(game, point, &after) == LEGAL:
+            node.edges[count] = Edge(point, max(min(weight, PRIOR_ONE - 1), 1), 0, Outlook(0, 0))
+            count += 1
+    node.head.visits, node.own, node.mean, node.count = 1, own, own, count
+
+
+cdef inline int select_edge(const Tree *tree, const Node *node) noexcept nogil:
+    """PUCT: the highest Q + c_puct * P * sqrt(N) / (1 + n)."""
+    cdef int64_t exploration = <int64_t>fixed_sqrt(node.head.visits + 1) * TUNE[0]
+    cdef int64_t best = -(<int64_t>1 << 62), score
+    cdef int tried = 1, index, margin
+    cdef const Edge *edge
+    for index in range(node_width(tree, node)):
+        tried += node.edges[index].prior if node.edges[index].visits else 0
+    cdef int first_play_urgency = node.mean.value - (
+        TUNE[1] * fixed_sqrt(min(tried, <int>PRIOR_ONE)) >> 12
+    )
+    for index in range(node_width(tree, node)):
+        edge = &node.edges[index]
+        score, margin = exploration * edge.prior >> 20, 0
+        if node == &tree.root and plane_has(&tree.favoured, edge.point):
+            margin = TUNE[5]
+        if edge.visits:
+            score = edge.outlook.value + <int>score // (1 + edge.visits)
+            margin += edge.outlook.margin - node.mean.margin
+        else:
+            score += first_play_urgency
+        best = max(best, (score + (<int64_t>margin * tree.margin_weight >> 8)) * 512 + 511 - index)
+    return 511 - (best & 511)
+
+
+cdef inline void node_average(Node *node, const Tree *tree) noexcept nogil:
+    """A blunder may cost any number of points, but it counts as only a little below the best."""
+    cdef int64_t values = node.own.value, margins = node.own.margin, visits = 1
+    cdef int least = node.edges[best_edge(tree, node)].outlook.margin - TUNE[4] * tree.spread
+    cdef int index
+    cdef const Edge *edge
+    for index in range(node_width(tree, node)):
+        edge = &node.edges[index]
+        values += edge.visits * edge.outlook.value
+        margins += edge.visits * max(<int>edge.outlook.margin, least)
+        visits += edge.visits
+    node.mean = Outlook(<int16_t>(values // visits), <int16_t>(margins // visits))
 
 
 cdef inline int edge_move(const Node *node, int edge) noexcept nogil:
@@ -102,235 +191,130 @@ cdef inline int edge_visits(const Node *node, int edge) noexcept nogil:
     return node.edges[edge].visits
 
 
-cdef inline int edge_value(const Node *node, int index) noexcept nogil:
-    """RAVE: the means of the two records, weighted so that the error of their blend is least."""
-    cdef const Edge *edge = &node.edges[index]
-    cdef uint64_t weight = RAVE_EQUIVALENCE + edge.rave_visits
-    cdef uint64_t total = edge.reward * weight + <uint64_t>edge.rave_reward * RAVE_EQUIVALENCE
-    cdef uint64_t count = edge.visits * weight + <uint64_t>edge.rave_visits * RAVE_EQUIVALENCE
-    return <int>((total << VALUE_SHIFT) // (count + 1) & 0xFFFFF)
+cdef inline int edge_value(const Node *node, int edge) noexcept nogil:
+    return node.edges[edge].outlook.margin
 
 
 cdef inline int edge_outcome(const Node *node, int edge) noexcept nogil:
-    """The mean reward of its own visits, without AMAF's bias. The storage may hold any total."""
-    cdef uint64_t most = WIN * max(edge_visits(node, edge), 1)
-    return <int>(2 * VALUE_ONE * min(<uint64_t>node.edges[edge].reward, most) // most) - VALUE_ONE
+    """The storage may hold any number."""
+    return max(-VALUE_ONE, min(<int>node.edges[edge].outlook.value, <int>VALUE_ONE))
 
 
 cdef inline int move_cell(const Tree *tree, int point) noexcept nogil:
-    return point_cell(&tree.board.grid, point)
-
-
-cdef inline int select_edge(const Tree *tree, const Node *node) noexcept nogil:
-    cdef int64_t best = -(<int64_t>1 << 62), score
-    cdef const Edge *edge
-    cdef int index
-    for index in range(node_width(tree, node)):
-        edge = &node.edges[index]
-        score = (edge_value(node, index)
-                 + edge.bias * BIAS_HALF_LIFE // (BIAS_HALF_LIFE + edge.visits))
-        best = max(best, score * 512 + index)
-    return best & 511
-
-
-cdef inline void scale_down(uint16_t *visits, uint32_t *reward) noexcept nogil:
-    """By a quarter, keeping the mean."""
-    cdef uint32_t before = visits[0], after = before - before // 4
-    if before:
-        visits[0], reward[0] = after, <uint32_t>(<uint64_t>reward[0] * after // before)
-
-
-cdef inline Edge edge_from(int point, Prior prior) noexcept nogil:
-    return Edge(point, BIAS * (prior.won - prior.lost), 0, prior.won + prior.lost,
-                0, prior.won * WIN)
-
-
-cdef inline int lead_for(const Tree *tree, int margin, int side) noexcept nogil:
-    """This side's, in half points, from Black's margin on the board."""
-    return (2 * margin - tree.half_komi) * (1 - 2 * side)
-
-
-cdef inline void node_expand(
-    Node *node, const Tree *tree, const SearchBoard *board, const Plane *allowed
-) noexcept nogil:
-    """Give it the legal moves that fill no eye for nothing, and a pass unless that loses."""
-    cdef int count = 0, lead, index, point
-    cdef PriorFeatures features
-    features_start(&features, board)
-    for index in range(board.empty_count):
-        point = board.empties[index]
-        if not plane_has(allowed, point) or not board_is_legal(board, point):
-            continue
-        if not board_is_eye(board, point) or move_effect(board, point, board.turn).rescued:
-            node.edges[count] = edge_from(point, prior_of(board, &features, tree.patterns, point))
-            count += 1
-    lead = lead_for(tree, board_exact_margin(board), board.turn) if board.passes else 0
-    if lead >= 0 or not count:
-        node.edges[count] = edge_from(NO_POINT, Prior(100, 0) if lead > 0 else Prior(4, 12))
-        count += 1
-    node.count = count
-
-
-cdef inline uint32_t reward_of(const Tree *tree, int lead) noexcept nogil:
-    """Mostly for winning, and a little for the margin, so that decided games are played well."""
-    cdef int points = tree.board.grid.size * tree.board.grid.size
-    cdef int short_by = MARGIN_SHARE * max(points - max(lead, -lead), 0) // points
-    return WIN - short_by if lead > 0 else short_by if lead < 0 else WIN // 2
-
-
-cdef inline uint64_t hash_after(const SearchBoard *board, uint64_t stones_hash) noexcept nogil:
-    """From the hash before the board's last move."""
-    cdef int index
-    if board.recent[0] != NO_POINT:
-        stones_hash ^= stone_key(board.recent[0], 1 - board.turn)
-    for index in range(board.empty_count - board.captured, board.empty_count):
-        stones_hash ^= stone_key(board.empties[index], board.turn)
-    return stones_hash
-
-
-cdef inline bint is_repetition(const uint64_t *hashes) noexcept nogil:
-    """Whether the last of CYCLE hashes is among the others."""
-    cdef bint found = False
-    cdef int index
-    for index in range(CYCLE - 1):
-        found |= hashes[index] == hashes[CYCLE - 1]
-    return found
+    return point_cell(&tree.game.grid, point)
 
 
 cdef inline void walk_start(Walk *walk, const Tree *tree) noexcept nogil:
-    board_copy(&walk.board, &tree.board)
-    walk.key, walk.repeats, walk.moves.length = tree.root.head.key, False, 0
+    walk.key, walk.game = tree.root.head.key, tree.game[0]
 
 
 cdef inline bint walk_can_play(const Walk *walk, const Tree *tree, int point) noexcept nogil:
-    cdef const SearchBoard *board = &walk.board
-    return point == NO_POINT or (point < padded_points(&board.grid)
-                                 and board.at[point].colour == EMPTY
-                                 and board_is_legal(board, point))
+    """A node's move may break superko, if the node was made on another path."""
+    cdef const Game *game = &walk.game
+    cdef Position after
+    if point >= padded_points(&game.grid):
+        return False
+    return point == NO_POINT or (plane_has(&game.grid.points, point)
+                                 and game_check(game, point, &after) == LEGAL)
 
 
 cdef inline bint walk_play(Walk *walk, Tree *tree, int point) noexcept nogil:
-    """False after a repetition or a second pass, where the walk ends."""
-    cdef SearchBoard *board = &walk.board
-    sequence_play(&walk.moves, board, point)
-    cdef uint64_t *hashes = &tree.hashes[walk.moves.length]
-    hashes[CYCLE - 1] = hash_after(board, hashes[CYCLE - 2])
-    walk.repeats = point != NO_POINT and is_repetition(hashes)
-    walk.key = (state_key(hashes[CYCLE - 1], board.turn, board.ko, board.passes)
-                + <uint64_t>tree.half_komi)
-    return not walk.repeats and board.passes != 2
-
-
-cdef inline Node *walk_expand(Walk *walk, Tree *tree, int visits) noexcept nogil:
-    cdef Node *node = NULL
-    if visits >= EXPAND_VISITS:
-        node = <Node *>table_claim(&tree.table, walk.key)
-        node_expand(node, tree, &walk.board, &walk.board.grid.points)
-    return node
-
-
-cdef inline void walk_evaluate(Walk *walk, Tree *tree, Node *leaf) noexcept nogil:
-    """Play out, and take the playout's moves off the sequence again."""
-    cdef int depth = walk.moves.length, turn = tree.board.turn, lead, index
-    if walk.repeats:   # an illegal move loses
-        lead = MAX_POINTS * (1 - 2 * walk.board.turn)
-    elif walk.board.passes == 2:
-        lead = lead_for(tree, board_exact_margin(&walk.board), BLACK)
-    else:
-        heavy_playout(&walk.board, &walk.moves, tree.patterns, tree.random)
-        lead = lead_for(tree, board_margin(&walk.board), BLACK)
-        if tree.statistics:
-            count_owners(tree.statistics, &walk.board)
-    if tree.statistics != NULL and depth != 0 and not walk.repeats:
-        count_lead(tree.statistics, walk.moves.points[0], lead if turn == BLACK else -lead)
-    walk.black_reward = reward_of(tree, lead)
-    memset(walk.first_player, EMPTY, sizeof(walk.first_player))
-    for index in range(walk.moves.length - 1, depth - 1, -1):
-        walk.first_player[walk.moves.points[index]] = (turn + index) & 1
-    walk.moves.length = depth
-
-
-cdef inline int walk_mover(const Walk *walk, const Tree *tree) noexcept nogil:
-    return (tree.board.turn + walk.moves.length) & 1
+    """False at the end of the game."""
+    cdef Position after = walk.game.position
+    position_play(&after, &walk.game.grid, point)
+    game_advance(&walk.game, point, &after)
+    walk.key = node_key(&after, walk.game.half_komi)
+    return not game_is_over(&walk.game)
 
 
 cdef inline void walk_undo(Walk *walk, Tree *tree, int point) noexcept nogil:
-    """The board is a copy, so it stays as it is. A pass has no AMAF record."""
-    walk.moves.length -= 1
-    walk.first_player[point] = walk_mover(walk, tree)
-    walk.first_player[NO_POINT] = EMPTY
+    """The game is a copy, so it stays as it is."""
+    walk.outlook = opposite(walk.outlook)
+
+
+cdef inline Node *walk_expand(Walk *walk, Tree *tree, int visits) noexcept nogil:
+    """A node's priors come with its value, so walk_evaluate makes it."""
+    return NULL
+
+
+cdef inline void tree_evaluate(Tree *tree, Evaluation *evaluation, const Game *game) noexcept nogil:
+    cdef int action
+    evaluate(&tree.evaluator, evaluation, &game.position, game.recent)
+    if tree.totals:
+        tree.totals.evaluations += 1
+        for action in range(game.grid.size * game.grid.size):
+            tree.totals.owners[action] += evaluation.owners[action] * (1 - 2 * game.position.turn)
+
+
+cdef inline void walk_evaluate(Walk *walk, Tree *tree, Node *leaf) noexcept nogil:
+    cdef Evaluation evaluation
+    if game_is_over(&walk.game):
+        walk.outlook, walk.visits = final_outlook(&walk.game), MAX_VISITS
+        return
+    if leaf == NULL:
+        tree_evaluate(tree, &evaluation, &walk.game)
+        leaf = <Node *>table_claim(&tree.table, walk.key)
+        node_start(leaf, &walk.game, &evaluation, MAX_EDGES)
+    walk.outlook, walk.visits = leaf.mean, leaf.head.visits
 
 
 cdef inline void walk_back_up(Walk *walk, Tree *tree, Node *node, int taken) noexcept nogil:
-    cdef int side = walk_mover(walk, tree), count = node_width(tree, node), index
-    cdef uint32_t reward = walk.black_reward if side == BLACK else WIN - walk.black_reward
-    cdef uint32_t was_played
-    cdef Edge *edge
-    node.edges[taken].visits += 1
-    node.edges[taken].reward += reward
-    for index in range(count):
-        edge = &node.edges[index]
-        was_played = walk.first_player[edge.point & 511] == side
-        edge.rave_visits += was_played
-        edge.rave_reward += was_played * reward
+    """A child that the table has lost comes back knowing less than its edge, so it gets a share."""
+    cdef Edge *edge = &node.edges[taken]
+    cdef int visits = edge.visits + 1, index
+    cdef int parts = visits if 2 * walk.visits < visits else 1
+    edge.visits = visits
+    edge.outlook.value += (walk.outlook.value - edge.outlook.value) // parts
+    edge.outlook.margin += (walk.outlook.margin - edge.outlook.margin) // parts
     node.head.visits += 1
     if node.head.visits >= MAX_VISITS:
         node.head.visits -= node.head.visits // 4
-        for index in range(count):
-            edge = &node.edges[index]
-            scale_down(&edge.visits, &edge.reward)
-            scale_down(&edge.rave_visits, &edge.rave_reward)
+        for index in range(node_width(tree, node)):
+            node.edges[index].visits -= node.edges[index].visits // 4
+    node_average(node, tree)
+    walk.outlook, walk.visits = node.mean, node.head.visits
 
 
 include "../../_core/search/mcts.pxi"
 
 
-cdef inline void tree_reuse(Tree *tree) noexcept nogil:
-    """Tree reuse: give the root's edges what earlier searches found for them."""
-    cdef const Node *old = <Node *>table_find(&tree.table, tree.root.head.key)
-    cdef Edge edge
-    cdef uint32_t index, place
-    if old == NULL:
-        return
-    for index in range(min(old.count, tree.width)):
-        edge = old.edges[index]
-        for place in range(tree.root.count):
-            if (tree.root.edges[place].point == edge.point
-                    and tree.root.head.visits + edge.visits < MAX_VISITS):
-                tree.root.edges[place] = edge
-                tree.root.head.visits += edge.visits
-    tree.root.head.visits = max(tree.root.head.visits, min(old.head.visits, MAX_VISITS - 1))
+cdef inline void tree_expand_root(Tree *tree, Evaluation *evaluation) noexcept nogil:
+    """The root is made afresh, outside the storage, so its moves are trusted."""
+    cdef const Game *game = tree.game
+    cdef Node *root = &tree.root
+    cdef const Node *child
+    cdef Position after
+    cdef int index
+    tree_evaluate(tree, evaluation, game)
+    root.head.key = node_key(&game.position, game.half_komi)
+    node_start(root, game, evaluation, MAX_POINTS + 1)
+    tree.spread, tree.haste = max(evaluation.spread, 3 * POINT // 2), TUNE[6]
+    memset(&tree.favoured, 0, sizeof(Plane))
 
+    # Tree reuse: the edges start with what earlier searches found behind them.
+    for index in range(root.count):
+        game_check(game, root.edges[index].point, &after)
+        child = <Node *>table_find(&tree.table, node_key(&after, game.half_komi))
+        if child != NULL:
+            root.edges[index].visits = min(child.head.visits, (MAX_VISITS - root.head.visits) // 2)
+            root.edges[index].outlook = opposite(child.mean)
+            root.head.visits += root.edges[index].visits
+    node_average(root, tree)
 
-cdef inline void tree_start(
-    Tree *tree, const Game *game, const Patterns *patterns, void *table, size_t table_bytes,
-    Random *random,
-) noexcept nogil:
-    """The root is made afresh, outside the storage, so its moves obey superko and are trusted."""
-    cdef Plane legal
-    cdef size_t back
-    tree.table = table_over(table, table_bytes, node_bytes(game.grid.size), <int>game.move_count)
-    tree.width, tree.half_komi = game.grid.size * game.grid.size + 1, game.half_komi
-    tree.patterns, tree.random, tree.haste, tree.statistics = patterns, random, 1, NULL
-    for back in range(<size_t>CYCLE):
-        tree.hashes[CYCLE - 1 - back] = (
-            game.history[game.move_count - back] if 0 < back <= game.move_count
-            else game.position.hash
-        )
-    board_start(&tree.board, game)
-    game_legal_points(game, &legal)
-    tree.root.head = NodeHead(position_key(&game.position) + <uint64_t>game.half_komi, 0, 0)
-    node_expand(&tree.root, tree, &tree.board, &legal)
-    tree_reuse(tree)
+    # The value's slope falls as 1 - value**2, and the margin makes up for that.
+    cdef int value = min(abs(root.mean.value), <int>VALUE_ONE)
+    tree.margin_weight = 256 * (
+        TUNE[2] + value * value // VALUE_ONE * TUNE[3] // VALUE_ONE
+    ) // tree.spread
 
 
 cdef inline bint tree_must_stop(
     const Tree *tree, Budget *budget, uint64_t simulations
 ) noexcept nogil:
-    """When the budget is spent, or the best move can no longer be overtaken."""
+    """When the budget is spent, or the best move is unlikely to be overtaken."""
     if not simulations:
         return budget.stopped
     return budget_spend(budget, 1) or (
-        budget.progress.nodes % STOP_INTERVAL == 0
-        and <uint64_t>(tree_lead(tree) * tree.haste) > playouts_left(budget)
+        simulations % STOP_INTERVAL == 0
+        and <uint64_t>(tree_lead(tree) * tree.haste) > nodes_left(budget)
     )

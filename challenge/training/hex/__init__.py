@@ -1,1 +1,1 @@
-"""The recipe for the network that judges Hex's candidate moves."""
+"""The recipes for Hex's two networks."""

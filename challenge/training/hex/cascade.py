@@ -1,22 +1,18 @@
 """The recipe for the residual network that corrects Hex's candidate network."""
 
 from dataclasses import dataclass
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import numpy as np
 
-from challenge._core.network.weights import Architecture, as_played, unpack
+from challenge._core.network.weights import Architecture
+from challenge.training._payload import ConvolutionalRecipe
 from challenge.training.hex.self_play import HexRecipe, nodes_for, varied
 from challenge.training.recipe import Match, Samples
 
-if TYPE_CHECKING:
-    from torch.optim import Optimizer
-
-_WARM_UP = 0.01  # of a generation's steps
-
 
 @dataclass(frozen=True, kw_only=True)
-class HexCascadeRecipe(HexRecipe):
+class HexCascadeRecipe(ConvolutionalRecipe, HexRecipe):
     """Hex's whole-board network. The candidate network under it is not trained.
 
     Attributes:
@@ -41,24 +37,15 @@ class HexCascadeRecipe(HexRecipe):
 
     sizes: tuple[int, ...] = (9, 11, 13)
     gate_simulations: int = 8000
-    channels: int = 32
-    blocks: int = 4
-    bfloat16: bool = False
     tasks: int = 250
     window: int = 600_000
     steps: int = 3000
-    batch: int = 128
-    rate: float = 0.001
-    decay: float = 0.05
     gate_elo: float = 40.0
     gate_pairs: int = 300
-    baseline_pairs: int = 0
 
     def __post_init__(self) -> None:
         super().__post_init__()
         self.require(4, "gate_simulations")
-        if self.channels % 16:
-            raise ValueError(f"channels must be a multiple of 16, not {self.channels}")
 
     def prepare(self, batch: Samples, rng: np.random.Generator) -> Samples:
         """The model finds the planes itself, as they depend on its candidate network."""
@@ -75,19 +62,6 @@ class HexCascadeRecipe(HexRecipe):
         from challenge.training.hex.board_model import BoardNetwork
 
         return BoardNetwork(self.channels, self.blocks, self.bfloat16)
-
-    def restore(self, model: Any, weights: bytes) -> bool:
-        _, architecture, payload = as_played(unpack(weights))
-        return architecture == self._architecture and bool(model.load(payload))
-
-    def optimiser(self, model: Any) -> "Optimizer":
-        from challenge.training._muon import Muon
-
-        return Muon(model, self.rate, self.decay)
-
-    def schedule(self, generation: int, done: float) -> float:
-        """Down to nothing, as the noise of the last steps would drown so small a correction."""
-        return min(done / _WARM_UP, 1, 1.5 * (1 - done))
 
     def gate(self) -> Match:
         nodes = nodes_for(self.gate_simulations, min(self.sizes))
