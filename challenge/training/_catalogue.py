@@ -12,6 +12,7 @@ RECIPES = {
     "othello-patterns": ("othello.patterns", "OthelloPatternsRecipe"),
     "othello-frontier": ("othello.frontier", "OthelloFrontierRecipe"),
     "othello-control": ("othello.control", "OthelloControlRecipe"),
+    "go-ownership": ("go.recipe", "GoOwnershipRecipe"),
     "accordion-ranking": ("accordion.recipe", "AccordionRankingRecipe"),
 }
 

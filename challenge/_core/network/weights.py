@@ -25,6 +25,7 @@ class Architecture(enum.IntEnum):
     RESNET = 5
     OTHELLO_CONTROL = 6
     HEX_CASCADE = 7
+    GO_OWNERSHIP = 8
 
 
 # Some architectures are the first part of another, whose rest adds nothing if it is so many zeros.
