@@ -47,6 +47,7 @@ def reach_of(source, entry, folder, flags=()):
 
     (folder / "unit.c").write_text(f"{source}\nvoid *root(void) {{ return (void *){entry}; }}\n")
     apart = ["-ffunction-sections", "-fdata-sections", "-fno-stack-protector", "-fno-pie"]
+    apart += ["-fmerge-constants"]  # or the whole module's strings would share one section
     run("gcc", "-c", "-O0", "-w", "-fcallgraph-info", *apart, *flags, "unit.c")
     graph = (folder / "unit.ci").read_text()
     callees = {}

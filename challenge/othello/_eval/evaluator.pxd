@@ -185,11 +185,14 @@ cdef inline int64_t evaluator_margin(const Evaluator *evaluator) noexcept nogil:
     )
 
 
+cdef inline int engine_discs(const Evaluator *evaluator) noexcept nogil:
+    cdef int size = evaluator.lines.size, sign = 1 - 2 * evaluator.engine_side
+    return (size * size - evaluator.lines.empties + sign * evaluator.lines.lead) // 2
+
+
 cdef inline int wipe_out_risk(const Evaluator *evaluator) noexcept nogil:
     """To the engine's side: the cells at stake, times a chance that falls as its discs grow."""
-    cdef int size = evaluator.lines.size, sign = 1 - 2 * evaluator.engine_side
-    cdef int discs = (size * size - evaluator.lines.empties + sign * evaluator.lines.lead) // 2
-    return 2 * EVAL_DISC * evaluator.lines.empties // (discs + 1)
+    return 2 * EVAL_DISC * evaluator.lines.empties // (engine_discs(evaluator) + 1)
 
 
 cdef inline void evaluator_add_up(Evaluator *evaluator) noexcept nogil:

@@ -9,7 +9,7 @@
 # Values are in 1/LARGE_DISC of a disc, for the side to move. To fit 16 bits they count from the
 # root's static evaluation.
 
-from libc.stdint cimport int16_t, uint64_t
+from libc.stdint cimport int16_t, int64_t, uint64_t
 from libc.string cimport memcpy, memset
 
 from challenge._core.bits cimport bit, bits_first, bits_last
@@ -21,8 +21,8 @@ from challenge._core.search.move_list cimport (
 )
 from challenge._core.search.result cimport VALUE_ONE, SearchResult, result_start
 from challenge.othello._eval.evaluator cimport (
-    Evaluator, Undo, clamped_score, control_score, evaluate, evaluator_has_room, evaluator_margin,
-    evaluator_play, evaluator_undo, wipe_out_risk,
+    Evaluator, Undo, clamped_score, control_score, engine_discs, evaluate, evaluator_has_room,
+    evaluator_margin, evaluator_play, evaluator_undo, wipe_out_risk,
 )
 from challenge.othello._eval.tables cimport EVAL_DISC
 from challenge.othello._rules.lines cimport (
@@ -51,6 +51,7 @@ cdef struct LargeSearch:
     uint64_t salt                       # keeps out table entries that count from another root
     int root_side, root_score, root_margin, root_risk
     int root_estimate                   # of the final disc difference
+    int disc_worth                      # at the root: itself, and the risk that it takes away
     uint64_t ignored[2][MAX_SIZE]       # legal at the root, and not among the best
     int16_t gains[2][MAX_CELLS]         # what each move gained when it was last made
     Ranked moves[ROOT_MOVES]            # best first, each with the noise added to its value
@@ -250,8 +251,10 @@ cdef inline void order_root_moves(
 
 cdef inline int reported_value(const LargeSearch *search, int value) noexcept nogil:
     """A root move's value as a final disc difference, times VALUE_ONE. It counts from the root's
-    estimate, which leaves out what only steers play."""
-    cdef int score = search.root_estimate + value * (EVAL_DISC // LARGE_DISC)
+    estimate, which leaves out what only steers play. With few discs, most of what one more gains
+    is a smaller risk of a wipe-out, and that is no margin either."""
+    cdef int gain = value * (EVAL_DISC // LARGE_DISC)
+    cdef int score = search.root_estimate + <int>(<int64_t>gain * EVAL_DISC // search.disc_worth)
     cdef int most = EVAL_DISC * search.evaluator.lines.size * search.evaluator.lines.size
     return min(max(score, -most), most) * (VALUE_ONE // EVAL_DISC)
 
@@ -265,6 +268,7 @@ cdef inline int large_deepening(
     cdef Ranked moves[ROOT_MOVES]
     search.root_side, search.root_score = side, evaluate(&search.evaluator, side)
     search.root_risk = wipe_out_risk(&search.evaluator)
+    search.disc_worth = EVAL_DISC + search.root_risk // (engine_discs(&search.evaluator) + 1)
     search.root_margin = clamped_score(evaluator_margin(&search.evaluator)) * (1 - 2 * side)
     # Control is priced at about four times what it brings, so that discs never outbid it.
     search.root_estimate = search.root_margin - clamped_score(
