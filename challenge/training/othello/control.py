@@ -13,13 +13,17 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
+from challenge._core.network.weights import Architecture, pack
 from challenge.training._compiled import kernel
+from challenge.training.othello.bonus import SQUEEZER, with_bonus
 from challenge.training.othello.large_recipe import LargeBoardRecipe
+from challenge.training.othello.margins import Player, final_margin, shipped_tables
 from challenge.training.othello.styles import Style, draw_rival
-from challenge.training.recipe import Samples
+from challenge.training.recipe import PairedTasks, Samples
 
 _LAMBDA = 0.6
 _HORIZON = 2  # the lead in moves is a mean over about this many plies for each cell of a side
+_RIVAL_EFFORT = 10  # a rival in the gate gets one in so many of the nodes
 _PLAN = "early", "late", "pull", "edge", "corner", "greed"  # as in struct Plan
 
 
@@ -40,13 +44,14 @@ class OthelloControlRecipe(LargeBoardRecipe):
         ValueError: a setting is out of range.
 
     >>> from challenge import training
-    >>> training.OthelloControlRecipe(sizes=[20, 32]).gate().sizes
-    (20, 32)
+    >>> training.OthelloControlRecipe(sizes=[20, 32]).gate().unit
+    'mean margin'
     """
 
     name = "othello-control"
 
     sizes: tuple[int, ...] = (12, 18, 28)
+    nodes: int = 5000
     early: float = 0.1
     late: float = 0.8
     pull: float = 1.0
@@ -81,6 +86,20 @@ class OthelloControlRecipe(LargeBoardRecipe):
         from challenge.training.othello.control_model import ReserveNetwork
 
         return ReserveNetwork([getattr(self, setting) for setting in _PLAN])
+
+    def gate(self) -> PairedTasks:
+        """A contest is scored by the margins over a field, which games between two near equals
+        do not show."""
+        return PairedTasks(score=self._margin, unit="mean margin")
+
+    def _margin(self, weights: bytes, seed: int) -> float:
+        """Over a hastier player of the shipped tables alone, which half the time squeezes."""
+        rng, tables = np.random.default_rng(seed), shipped_tables()
+        if rng.random() < 0.5:
+            tables = with_bonus(tables, SQUEEZER)
+        file = pack("othello", Architecture.OTHELLO_FRONTIER, tables)
+        rival = Player(file, -(-self.nodes // _RIVAL_EFFORT))
+        return final_margin(Player(weights, self.nodes), rival, int(rng.choice(self.sizes)), seed)
 
     def schedule(self, generation: int, done: float) -> float:
         """Down to nothing, as the noise of the last steps stays in the weights."""

@@ -1,7 +1,6 @@
 """The reserve network in floating point. othello/_eval/reserve.pxd has the integers."""
 
 from collections.abc import Sequence
-from importlib.resources import files
 from typing import Any
 
 import numpy as np
@@ -9,8 +8,8 @@ import torch
 from torch import Tensor, nn
 from torch.nn import functional
 
-from challenge._core.network.weights import unpack
 from challenge.training._compiled import kernel
+from challenge.training.othello.margins import shipped_tables
 
 # A ray's row is a sum of tables that each depend on only some of its line, what is ahead and
 # behind, the number of its discs, and their colour. So a rare pattern borrows from common ones.
@@ -39,8 +38,7 @@ class ReserveNetwork(nn.Module):
         super().__init__()
         self._layout = layout = kernel("othello/large_games")
         self._plan = (np.array(plan) * layout.DISC_STEPS).round().astype(np.int16).tobytes()
-        shipped = unpack((files("challenge.othello") / "_eval" / "frontier.weights").read_bytes())
-        self.register_buffer("tables", _numbers(shipped.payload[: layout.TABLES_BYTES], np.int8))
+        self.register_buffer("tables", _numbers(shipped_tables(), np.int8))
         *lengths, units = layout.RAY_SHAPE
         self.rays = nn.ParameterList()
         for factor in _FACTORS:

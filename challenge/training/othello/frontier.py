@@ -17,7 +17,7 @@ from challenge.training._compiled import kernel
 from challenge.training.othello.bonus import evolve
 from challenge.training.othello.large_recipe import LargeBoardRecipe
 from challenge.training.othello.styles import RANDOM_OPENING, Style
-from challenge.training.recipe import Samples
+from challenge.training.recipe import Match, Samples
 
 _LAMBDA = 0.4
 _STRAYS = 15  # random moves in a thousand
@@ -79,6 +79,9 @@ class OthelloFrontierRecipe(LargeBoardRecipe):
         from challenge.training.othello.models import FrontierWeights
 
         return FrontierWeights(self.edges)
+
+    def gate(self) -> Match:
+        return Match(game="othello", sizes=self.sizes, nodes=self.nodes, opening_plies=6)
 
 
 def _play_game(payload: bytes, size: int, rng: np.random.Generator) -> Samples:

@@ -4,7 +4,6 @@ from dataclasses import dataclass
 
 from challenge._core.network.weights import Architecture, as_played, pack, unpack
 from challenge.training._payload import PayloadRecipe
-from challenge.training.recipe import Match
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -25,6 +24,3 @@ class LargeBoardRecipe(PayloadRecipe):
 
     def _payload_of(self, weights: bytes) -> bytes:
         return super()._payload_of(pack(*as_played(unpack(weights))))
-
-    def gate(self) -> Match:
-        return Match(game="othello", sizes=self.sizes, nodes=self.nodes, opening_plies=6)

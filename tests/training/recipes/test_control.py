@@ -8,6 +8,7 @@ import pytest
 from challenge._core.network.weights import Architecture, pack, unpack
 from challenge.training.othello import control
 from challenge.training.othello.control import OthelloControlRecipe
+from challenge.training.othello.margins import shipped_tables
 from challenge.training.othello.styles import Style
 from tests.othello.positions import TABLES
 from tests.training.recipes.support import (
@@ -91,6 +92,13 @@ def test_a_start_from_tables_alone_keeps_them_and_gets_a_new_network():
     start = pack("othello", Architecture.OTHELLO_FRONTIER, tables[::-1])
     new, started = (unpack(RECIPE.quantise(model_of(RECIPE, x))).payload for x in (None, start))
     assert started == tables[::-1] + new[len(tables) :]
+
+
+def test_the_gate_goes_by_the_margin():
+    score = replace(RECIPE, nodes=300).gate().score
+    untrained = pack("othello", Architecture.OTHELLO_FRONTIER, bytes(len(shipped_tables())))
+    good, bad = (sum(score(each, seed) for seed in range(6)) / 6 for each in (SHIPPED, untrained))
+    assert bad < 0 < good
 
 
 def test_a_seed_fixes_the_games():

@@ -9,6 +9,7 @@ from challenge._core.network.weights import unpack
 from challenge.training.othello import bonus, frontier
 from challenge.training.othello.codes import decode
 from challenge.training.othello.frontier import OthelloFrontierRecipe
+from challenge.training.othello.margins import Player, final_margin
 from tests.training.recipes.support import (
     fitted,
     load_kernel,
@@ -82,10 +83,10 @@ def test_a_fit_changes_only_the_bands_of_its_sizes():
 def test_the_bonus_moves_towards_larger_margins(monkeypatch):
     def lead(own, rival, *_):
         """Here a premium on moves wins."""
-        mine, theirs = (decode(unpack(file).payload)[1][0, :, 1].sum() for file in (own, rival))
+        mine, theirs = (decode(unpack(x.weights).payload)[1][0, :, 1].sum() for x in (own, rival))
         return (mine - theirs) / 20
 
-    monkeypatch.setattr(bonus, "_lead", lead)
+    monkeypatch.setattr(bonus, "final_margin", lead)
     step = bonus.evolve(PAYLOAD, 10, 40, 1, np.random.default_rng(0)) - decode(PAYLOAD)[1][0]
     assert step[:, 1].sum() > 2 * abs(step[:, [0, 2]].sum(0)).max()
 
@@ -93,7 +94,7 @@ def test_the_bonus_moves_towards_larger_margins(monkeypatch):
 @pytest.mark.parametrize("seed", [0, 1])
 def test_the_margin_is_that_of_the_first_weights_in_either_colour(seed):
     untrained = RECIPE.quantise(model_of(RECIPE))
-    assert bonus._lead(SHIPPED, untrained, 12, 100, seed) > 0.1
+    assert final_margin(Player(SHIPPED, 100), Player(untrained, 100), 12, seed) > 0.1
 
 
 def test_a_seed_fixes_the_games():
