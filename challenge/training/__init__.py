@@ -9,6 +9,7 @@ from challenge.training.accordion.recipe import AccordionRankingRecipe
 from challenge.training.go.recipe import GoOwnershipRecipe
 from challenge.training.hex.cascade import HexCascadeRecipe
 from challenge.training.hex.recipe import HexCandidatesRecipe
+from challenge.training.othello.control import OthelloControlRecipe
 from challenge.training.othello.frontier import OthelloFrontierRecipe
 from challenge.training.othello.patterns import OthelloPatternsRecipe
 from challenge.training.recipe import Match, PairedTasks, Recipe, Samples
@@ -21,6 +22,7 @@ __all__ = [
     "HexCandidatesRecipe",
     "HexCascadeRecipe",
     "Match",
+    "OthelloControlRecipe",
     "OthelloFrontierRecipe",
     "OthelloPatternsRecipe",
     "PairedTasks",

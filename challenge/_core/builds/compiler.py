@@ -31,7 +31,7 @@ SHIPPED = {
     "accordion_network_weights": "ACCORDION_RANKING",
     "go_network_weights": "GO_OWNERSHIP",
     "hex_network_weights": "HEX_CASCADE",
-    "othello_frontier_weights": "OTHELLO_FRONTIER",
+    "othello_frontier_weights": "OTHELLO_CONTROL",
     "othello_patterns_weights": "OTHELLO_PATTERNS",
 }
 

@@ -23,8 +23,16 @@ class Architecture(enum.IntEnum):
     OTHELLO_FRONTIER = 3
     ACCORDION_RANKING = 4
     RESNET = 5
+    OTHELLO_CONTROL = 6
     HEX_CASCADE = 7
     GO_OWNERSHIP = 8
+
+
+# Some architectures are the first part of another, whose rest adds nothing if it is so many zeros.
+_PARTS = {
+    Architecture.HEX_CANDIDATES: (Architecture.HEX_CASCADE, 16),
+    Architecture.OTHELLO_FRONTIER: (Architecture.OTHELLO_CONTROL, 15_437),
+}
 
 
 class WeightsFile(NamedTuple):
@@ -86,7 +94,7 @@ def unpack(data: bytes) -> WeightsFile:
 
 def as_played(file: WeightsFile) -> WeightsFile:
     """The same weights in the layout that their engine reads."""
-    if file.architecture == Architecture.HEX_CANDIDATES:
-        no_resnet = bytes(16)  # a shape without channels
-        return WeightsFile(file.game, Architecture.HEX_CASCADE, file.payload + no_resnet)
-    return file
+    if file.architecture not in _PARTS:
+        return file
+    whole, zeros = _PARTS[file.architecture]
+    return WeightsFile(file.game, whole, file.payload + bytes(zeros))

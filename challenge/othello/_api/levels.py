@@ -5,6 +5,7 @@ import random
 from challenge._core.levels import FULL, Level, Levels
 from challenge._core.types import Move
 from challenge.othello._api.board import Board
+from challenge.othello._api.effort import contest_effort
 
 _SEES_CORNERS = 0.3
 
@@ -30,6 +31,7 @@ LEVELS = Levels(
         "hard": Level(nodes=1_000, lapses=0.18),
         "expert": Level(nodes=3_000, lapses=0.07),
         "full": FULL,
+        "contest": Level(nodes=lambda board: contest_effort(max(board.size, 8))),
     },
     novice_move,
 )
