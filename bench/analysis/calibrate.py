@@ -45,7 +45,7 @@ PLANS = (
     Plan("Othello 8×8", "othello", "BITBOARD", (8,), (300, 100_000), 240, 6),
     Plan("larger Othello", "othello", "LARGE_BOARD", (10, 12, 16, 20), (100, 3000), 150, 6),
     Plan("Hex", "hex", "CALIBRATION", (7, 9, 11, 13), (100, 2000), 180, 2),
-    Plan("Go", "go", "CALIBRATION", (7, 7, 9, 9, 9, 9, 13), (50, 1500), 75, 2),
+    Plan("Go", "go", "CALIBRATION", (7, 9, 9, 9, 9, 13, 13), (16, 400), 210, 2),
     Plan("Connect Four", "connect4", "CALIBRATION", (*[(7, 6)] * 5, (8, 7), (9, 7, 5), (12, 9)),
          (300, 30_000), 900, 4),
 )  # fmt: skip

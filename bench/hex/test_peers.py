@@ -43,7 +43,9 @@ def test_against_mohex(size, seconds, clock, games, time_share, target):
 )
 def test_against_the_release(size, games, target):
     """Each has its default effort, and they take about the same time."""
-    match = play("engine", f"gtp:{RELEASE} gtp hex --seed {{seed}}", size, games)
+    # Without a count of nodes it would spend the referee's whole time limit.
+    rival = f"gtp:{RELEASE} gtp hex --seed {{seed}} --nodes {180_000 // size}"
+    match = play("engine", rival, size, games)
     print(f"\n{size}x{size} against the release: {match}")
     assert match.time_share <= 1.1
     assert match.share >= target

@@ -20,14 +20,14 @@ def test_it_takes_the_vital_point(diagram):
     assert go.best_move(drawn(diagram, komi=0.5), nodes=500) == go.parse_move("B7", 7)
 
 
-def test_it_runs_from_atari_only_if_a_stone_breaks_the_ladder():
+def test_running_from_atari_is_far_likelier_if_a_stone_breaks_the_ladder():
     def runs(breakers):
         black, white = [(3, 2), (2, 2), *breakers], [(1, 2), (2, 1), (2, 3), (3, 1), (4, 1)]
         board = played(go.Board.from_cells(13, black, white, go.WHITE), "D10")
-        return go.best_move(board, nodes=1) == (4, 2)
+        moves = search(board, nodes=1, explain=True).root_moves
+        return next(each.prior for each in moves if each.move == (4, 2))
 
-    assert not runs([])
-    assert runs([(9, 8), (9, 7)])
+    assert runs([(9, 8), (9, 7)]) > 2 * runs([])
 
 
 @pytest.mark.parametrize("turn", [go.BLACK, go.WHITE])
@@ -93,7 +93,7 @@ def test_wrong_arguments_are_named():
 
 
 def test_the_tree_lasts_from_move_to_move():
-    """With one playout, the move is the prior's unless the storage remembers a search."""
+    """With one node, the move is the prior's unless the storage remembers a search."""
     board, storage = go.Board(7), bytearray(MEGABYTE)
     board.push(go.best_move(board, nodes=3000, storage=storage))
     remembered = {go.best_move(board, nodes=1, seed=seed, storage=storage[:]) for seed in range(4)}
@@ -120,11 +120,11 @@ def test_the_line_starts_with_the_move_and_keeps_superko(size):
     assert longest > 3
 
 
-def test_the_root_moves_share_the_playouts():
+def test_the_root_moves_share_the_simulations():
     board = go.Board(5)
     result = search(board, nodes=200)
     assert sorted(each.move for each in result.root_moves) == sorted(board.legal_moves())
-    assert sum(each.visits for each in result.root_moves) == result.nodes
+    assert sum(each.visits for each in result.root_moves) == result.nodes - 1  # the root's own
     assert all((each.value is None) == (each.visits == 0) for each in result.root_moves)
     [chosen] = (each for each in result.root_moves if each.move == result.move)
     assert chosen.visits == max(each.visits for each in result.root_moves)

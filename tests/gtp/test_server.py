@@ -32,6 +32,8 @@ def test_the_required_commands_are_known(game):
 def test_a_whole_game_and_back(game):
     ask, board = Controller(game.name), game.new_board(6)
     assert ask("boardsize 6 6") == "="
+    if game.territory:  # so that the game is played out, and the board alone tells the winner
+        ask("kgs-rules tromp-taylor")
     assert (ask("final_score") == "? cannot score") == (game.territory is None)
     while not board.is_over():
         colour = ("Black", "W")[board.turn]

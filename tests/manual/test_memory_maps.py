@@ -62,4 +62,4 @@ def test_the_frame():
         (offset, size, f"frame.header.{name}" if name.startswith(in_header) else f"frame.{name}")
         for offset, size, name in rows
     ]
-    assert misplaced("go", [*fields, (1, 8, "checksum")]) == ["checksum"]
+    assert misplaced("go", [*fields, (1, 976_560, "tree")]) == ["tree"]

@@ -191,7 +191,7 @@ def test_dead_stones_do_not_decide_the_winner(play):
 
 
 def test_the_engine_resigns_a_hopeless_game_of_go(play):
-    challenge.save("start.sgf", [drawn(HOPELESS)])
+    challenge.save([drawn(HOPELESS)], "start.sgf")
     assert "The engine resigns. You win!" in play("go --load start.sgf --side white --save a.sgf")
     assert "RE[W+R]" in Path("a.sgf").read_text()
     assert "resigns" not in play("go --load start.sgf --side white --no-resign")
@@ -213,7 +213,7 @@ def test_another_file_is_replaced_only_on_request(play, tmp_path):
 
 
 def test_ctrl_c_leaves_the_moves(play, monkeypatch):
-    def interrupted(*arguments):
+    def interrupted(*arguments, **options):
         raise KeyboardInterrupt
 
     monkeypatch.setattr(Opponent, "choose", interrupted)

@@ -24,7 +24,7 @@ def _final_score(board: Board) -> float:
     return board.score() if board.turn == Side.FIRST else 0 - board.score()
 
 
-_TRAITS = SearchTraits(lambda board: CALIBRATION, _final_score, prior_visits=16)
+_TRAITS = SearchTraits(lambda board: CALIBRATION, _final_score, prior_visits=2)
 
 
 def analyse(

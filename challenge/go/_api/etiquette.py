@@ -48,10 +48,17 @@ def _outlook(board: Board, side: Side, nodes: int) -> _Outlook:
     return _Outlook(owners, sum(owners.values()) - sign * board.komi)
 
 
+def _is_open(board: Board) -> bool:
+    """Too early to give up, as at the start of a handicap game."""
+    return 3 * sum(len(board.cells(side)) for side in Side) < board.size**2
+
+
 def _is_finished(board: Board, nodes: int) -> bool:
     """Whether the count would give each side what it can expect, whoever moved next."""
     side = board.turn
-    now = _outlook(board, side, nodes).owners
+    now, lead = _outlook(board, side, nodes)
+    if lead < 0 and _is_open(board):
+        return False
     if any(abs(now[stone]) < _OWNED for each in Side for stone in board.cells(each)):
         return False
     living = [
@@ -75,8 +82,7 @@ def _is_finished(board: Board, nodes: int) -> bool:
 
 
 def _is_hopeless(board: Board, nodes: int) -> bool:
-    """Never while the board is still open, as at the start of a handicap game."""
-    if 3 * sum(len(board.cells(side)) for side in Side) < board.size**2:
+    if _is_open(board):
         return False
     owners, lead = _outlook(board, board.turn, nodes)
     doubt = sum(1 - owner**2 for owner in owners.values())

@@ -22,10 +22,10 @@ from challenge.go._eval.ownership cimport dead_by_owners
 from challenge.go._rules.plane cimport (
     MAX_POINTS, NO_POINT, Plane, plane_add, plane_adjacent, plane_count, plane_has,
 )
-from challenge.go._rules.position cimport Game, mover_lead
+from challenge.go._rules.position cimport Game, mover_lead, position_empties
 from challenge.go._search.tree cimport (
     Edge, OwnerTotals, Tree, best_edge, final_outlook, lead_of, node_bytes, tree_expand_root,
-    tree_report, tree_search,
+    tree_report, tree_search, tree_simulate,
 )
 
 
@@ -98,12 +98,23 @@ cdef inline void vary_priors(Tree *tree, Random *random, bint explore) noexcept 
         tree.root.edges[index].prior = priors[index]
 
 
-cdef inline int pass_edge(const Tree *tree) noexcept nogil:
-    """The root always has one."""
-    cdef int index = 0
-    while tree.root.edges[index].point != NO_POINT:
-        index += 1
-    return index
+cdef inline int pass_to_end(Tree *tree) noexcept nogil:
+    """Makes the pass the root's last edge, and returns that."""
+    cdef Edge *edges = tree.root.edges
+    cdef int index
+    for index in range(tree.root.count - 1):
+        if edges[index].point == NO_POINT:
+            edges[index], edges[index + 1] = edges[index + 1], edges[index]
+    return tree.root.count - 1
+
+
+cdef inline bint would_give_up_early(const Tree *tree) noexcept nogil:
+    """A pass, in a lost game on a board that is still half empty, as against a large handicap."""
+    cdef const Game *game = tree.game
+    cdef Plane empties
+    position_empties(&game.position, &game.grid, &empties)
+    return (tree.root.mean.value < 0 and not game.position.passes
+            and 2 * plane_count(&empties, &game.grid) > game.grid.size * game.grid.size)
 
 
 cdef inline void report(Search *running, int choice, SearchResult *result) noexcept nogil:
@@ -147,14 +158,16 @@ cdef inline void search(
         tree.totals = <OwnerTotals *>memset(&running.totals, 0, sizeof(OwnerTotals))
     tree_expand_root(tree, &evaluation)
     budget_spend(request.budget, 1)
-    for index in range(tree.root.count):
-        running.priors[index] = tree.root.edges[index].prior
-    vary_priors(tree, request.random, request.explore)
 
     # 2. On a settled board, favour capturing the dead stones, and then the pass.
-    cdef bint has_cleanup = False
-    if game.position.passes or is_settled(game, &evaluation):
-        has_cleanup = find_cleanup(&cleanup, game, &evaluation)
+    cdef bint is_ending = game.position.passes or is_settled(game, &evaluation)
+    cdef bint has_cleanup = is_ending and find_cleanup(&cleanup, game, &evaluation)
+    cdef int passing = pass_to_end(tree) if pass_wins or would_give_up_early(tree) else 0
+    for index in range(tree.root.count):
+        running.priors[index] = tree.root.edges[index].prior
+    tree.root.count -= passing > 0   # that pass is left out of the search
+    vary_priors(tree, request.random, request.explore)
+    if is_ending:
         tree.favoured = cleanup
         if not has_cleanup:
             plane_add(&tree.favoured, NO_POINT)
@@ -169,14 +182,19 @@ cdef inline void search(
         request.budget.view = View(view_search, &running)
         tree_search(tree, request.budget)
         request.budget.view = View(NULL, NULL)
+        if passing and tree.root.count == 1:   # one move needs no search, but must be judged
+            tree_simulate(tree)
 
     # 4. The most visited move, unless a pass is the surer win.
     best = best_edge(tree, &tree.root)
-    if pass_wins and not (has_cleanup and tree.root.edges[best].visits
-                          and tree.root.edges[best].outlook.value > SAFE):
-        best = pass_edge(tree)
-        tree.root.edges[best].visits = max(tree.root.edges[best].visits, 1)
-        tree.root.edges[best].outlook = final_outlook(game)
+    tree.root.count += passing > 0
+    cdef Edge *edge = &tree.root.edges[best]
+    if pass_wins and not (has_cleanup and plane_has(&cleanup, edge.point) and edge.visits
+                          and edge.outlook.value > SAFE):
+        best, edge = passing, &tree.root.edges[passing]
+        edge.visits, edge.outlook = max(edge.visits, 1), final_outlook(game)
+    elif not edge.visits:
+        edge.visits, edge.outlook = 1, tree.root.mean
     report(&running, best, result)
     if pass_wins and result.move == PASS_CELL:
         result_set_value(result, VALUE_ONE, SCALE_OUTCOME, True)

@@ -23,17 +23,22 @@ from challenge.go._rules.position cimport (
 )
 from challenge.go._search.time_management cimport nodes_left
 
-cdef extern from *:
-    """
-    int TUNE[16] = {12000, 2500, 1600, 5700, 2, 16, 2};
-    """
-    int TUNE[16]
 
 cdef enum:
     MAX_EDGES = 16         # below the root, the moves of highest prior
     MAX_DEPTH = 64         # a Game that is searched has room for so many more moves
     MAX_ESTIMATE = VALUE_ONE - 1   # only the end of a game is worth more
     STOP_INTERVAL = 8      # simulations between two looks at whether to stop early
+    HASTE = 2              # see Tree.haste
+    BLUNDER_SPREADS = 2    # how far below the best margin a move counts, at most
+    FAVOUR = POINT // 2    # what a favoured move gains
+
+# Out of VALUE_ONE.
+cdef enum:
+    C_PUCT = 26000
+    FPU_REDUCTION = 2500          # times the square root of the priors that have been tried
+    SPREAD_VALUE = 1600           # what one spread of margin is worth in an even game,
+    DECIDED_SPREAD_VALUE = 5700   # and how much more in a decided one
 
 
 # Both for the side to move.
@@ -146,20 +151,20 @@ cdef inline void node_start(
 
 cdef inline int select_edge(const Tree *tree, const Node *node) noexcept nogil:
     """PUCT: the highest Q + c_puct * P * sqrt(N) / (1 + n)."""
-    cdef int64_t exploration = <int64_t>fixed_sqrt(node.head.visits + 1) * TUNE[0]
+    cdef int64_t exploration = <int64_t>fixed_sqrt(node.head.visits + 1) * C_PUCT
     cdef int64_t best = -(<int64_t>1 << 62), score
     cdef int tried = 1, index, margin
     cdef const Edge *edge
     for index in range(node_width(tree, node)):
         tried += node.edges[index].prior if node.edges[index].visits else 0
     cdef int first_play_urgency = node.mean.value - (
-        TUNE[1] * fixed_sqrt(min(tried, <int>PRIOR_ONE)) >> 12
+        FPU_REDUCTION * fixed_sqrt(min(tried, <int>PRIOR_ONE)) >> 12
     )
     for index in range(node_width(tree, node)):
         edge = &node.edges[index]
         score, margin = exploration * edge.prior >> 20, 0
         if node == &tree.root and plane_has(&tree.favoured, edge.point):
-            margin = TUNE[5]
+            margin = FAVOUR
         if edge.visits:
             score = edge.outlook.value + <int>score // (1 + edge.visits)
             margin += edge.outlook.margin - node.mean.margin
@@ -172,8 +177,8 @@ cdef inline int select_edge(const Tree *tree, const Node *node) noexcept nogil:
 cdef inline void node_average(Node *node, const Tree *tree) noexcept nogil:
     """A blunder may cost any number of points, but it counts as only a little below the best."""
     cdef int64_t values = node.own.value, margins = node.own.margin, visits = 1
-    cdef int least = node.edges[best_edge(tree, node)].outlook.margin - TUNE[4] * tree.spread
-    cdef int index
+    cdef int best = node.edges[best_edge(tree, node)].outlook.margin
+    cdef int least = best - BLUNDER_SPREADS * tree.spread, index
     cdef const Edge *edge
     for index in range(node_width(tree, node)):
         edge = &node.edges[index]
@@ -288,7 +293,7 @@ cdef inline void tree_expand_root(Tree *tree, Evaluation *evaluation) noexcept n
     tree_evaluate(tree, evaluation, game)
     root.head.key = node_key(&game.position, game.half_komi)
     node_start(root, game, evaluation, MAX_POINTS + 1)
-    tree.spread, tree.haste = max(evaluation.spread, 3 * POINT // 2), TUNE[6]
+    tree.spread, tree.haste = max(evaluation.spread, 3 * POINT // 2), HASTE
     memset(&tree.favoured, 0, sizeof(Plane))
 
     # Tree reuse: the edges start with what earlier searches found behind them.
@@ -304,7 +309,7 @@ cdef inline void tree_expand_root(Tree *tree, Evaluation *evaluation) noexcept n
     # The value's slope falls as 1 - value**2, and the margin makes up for that.
     cdef int value = min(abs(root.mean.value), <int>VALUE_ONE)
     tree.margin_weight = 256 * (
-        TUNE[2] + value * value // VALUE_ONE * TUNE[3] // VALUE_ONE
+        SPREAD_VALUE + value * value // VALUE_ONE * DECIDED_SPREAD_VALUE // VALUE_ONE
     ) // tree.spread
 
 

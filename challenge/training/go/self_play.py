@@ -58,7 +58,7 @@ def play_game(weights: bytes, size: int, nodes: int, rng: random.Random) -> Samp
             explain=True,
         )
         move, choice, sign = report.move, report.choice, 1 - 2 * board.turn
-        if choice and choice.margin is not None:  # or else only a pass is left
+        if choice and choice.margin is not None and len(report.root_moves) > 1:
             owners = np.array(report.owners, np.float32)
             doubt = float((1 - owners**2).sum())
             policy = _improved_policy(report, size, doubt)
