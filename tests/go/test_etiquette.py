@@ -49,5 +49,5 @@ def test_no_points_are_left_when_both_have_passed(seed):
     board.pop()
     board.pop()
     while not board.is_over():
-        board.push(choose(board))
+        board.push(choose(board, nodes=500))
     assert abs(board.score() - counted) <= 1

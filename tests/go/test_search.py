@@ -67,6 +67,21 @@ def test_it_leaves_a_seki_alone(turn):
     assert go.best_move(board, nodes=400) == PASS
 
 
+@pytest.mark.parametrize(
+    ("rows", "is_tried"),
+    [
+        (".X.O... OOOO... ....... .......", True),  # two stones
+        (".XXX.O. OOOOOO. ....... .......", False),  # a straight four
+        (".XO.... XXO.... .OO.... OO.....", True),  # a square four
+        (".X.O... XXOO... XOO.... OO.....", True),  # a bulky five
+        (".XX.O.. XOOOO.. XO..... OO.....", False),  # a bent five
+    ],
+)
+def test_stones_are_given_up_only_in_a_killing_shape(rows, is_tried):
+    moves = search(drawn(rows + " ......." * 3), nodes=1).root_moves
+    assert ((0, 0) in [each.move for each in moves]) == is_tried
+
+
 def test_it_plays_on_against_a_hopeless_handicap():
     board = go.Board.with_handicap(9, 9, komi=-40)
     assert PASS not in [go.best_move(board, nodes=1000, seed=seed) for seed in range(3)]
@@ -93,12 +108,9 @@ def test_wrong_arguments_are_named():
 
 
 def test_the_tree_lasts_from_move_to_move():
-    """With one node, the move is the prior's unless the storage remembers a search."""
     board, storage = go.Board(7), bytearray(MEGABYTE)
     board.push(go.best_move(board, nodes=3000, storage=storage))
-    remembered = {go.best_move(board, nodes=1, seed=seed, storage=storage[:]) for seed in range(4)}
-    assert len(remembered) == 1
-    assert remembered != {go.best_move(board, nodes=1)}
+    assert search(board, nodes=1, storage=storage).visits > 50 * search(board, nodes=1).visits
 
 
 def test_counts_are_scaled_down_in_a_long_search():

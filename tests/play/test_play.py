@@ -46,7 +46,10 @@ def test_a_whole_game(play, game):
     out = play(f"{game.name} --size 4 --side second --level 1 --save game.sgf", *everywhere)
     assert saved().is_over()
     assert str(saved()) in out
-    assert ("You win!" in out) == (saved().winner() == Side.SECOND)
+    has_won = (
+        challenge.go.final_score(saved()) < 0 if game.territory else saved().winner() == Side.SECOND
+    )
+    assert ("You win!" in out) == has_won
 
 
 def test_undo_hint_and_save(play, game):

@@ -12,7 +12,7 @@ from typing import NamedTuple
 from challenge._core.binding.board import search
 from challenge._core.types import PASS, Move, Side
 from challenge.go._api.board import Board
-from challenge.go._api.status import neutral_points, territory_of
+from challenge.go._api.status import has_loose_ends, territory_of
 
 _GLANCE, _LOOK = 2, 48  # nodes: for every move, and to confirm a pass or a resignation
 _OWNED = 0.5
@@ -68,17 +68,15 @@ def _is_finished(board: Board, nodes: int) -> bool:
     areas = [
         land | stones for land, stones in zip(territory_of(living, board.size), living, strict=True)
     ]
-    # An odd neutral point is worth a point by area. The others are shared anyway.
-    neutral = neutral_points(living, areas, board.size)
-    if len(neutral) % 2 or len(neutral) > board.size:
+    # A neutral point counts by area, and filling one may threaten more than the network sees.
+    if has_loose_ends(living, areas, board.size):
         return False
     if any(now[point] > -_OWNED for point in areas[side.opponent]):
         return False
     passed = board.copy()
     passed._skip_turn()
     later = _outlook(passed, side, nodes).owners
-    at_stake = sum(now[point] - later[point] for point in neutral)
-    return at_stake < 1 and all(later[point] > _OWNED for point in areas[side])
+    return all(later[point] > _OWNED for point in areas[side])
 
 
 def _is_hopeless(board: Board, nodes: int) -> bool:

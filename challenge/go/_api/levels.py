@@ -9,12 +9,13 @@ from challenge._core.types import PASS, Move
 from challenge.go._api.board import Board
 
 _FOLLOWING_SHARE = 0.7
+_SHAPE_SENSE = 0.25  # the power to which the priors are raised
 
 
 def novice_move(board: Board, rng: random.Random) -> Move:
-    """Mostly beside the last stone, blind to atari; else by the priors, which know shapes."""
+    """Mostly beside the last stone, blind to atari; else loosely by the priors."""
     priors: dict[Move, float] = {
-        each.move: each.prior or 0
+        each.move: (each.prior or 0) ** _SHAPE_SENSE
         for each in search(board, nodes=1, explain=True).root_moves
         if each.move != PASS
     }
@@ -25,14 +26,14 @@ def novice_move(board: Board, rng: random.Random) -> Move:
     return rng.choices(list(priors), list(priors.values()))[0]
 
 
-# The engine needs 24 playouts to see that a game is over.
+# The engine needs a few nodes to see that a game is over.
 LEVELS = Levels(
     {
-        "beginner": Level(nodes=24, lapses=1),
-        "easy": Level(nodes=30, lapses=0.65),
-        "medium": Level(nodes=70, lapses=0.42),
-        "hard": Level(nodes=200, lapses=0.27),
-        "expert": Level(nodes=400, lapses=0.19),
+        "beginner": Level(nodes=8, lapses=1),
+        "easy": Level(nodes=8, lapses=0.75),
+        "medium": Level(nodes=8, lapses=0.52),
+        "hard": Level(nodes=16, lapses=0.33),
+        "expert": Level(nodes=32, lapses=0.17),
         "full": FULL,
     },
     novice_move,

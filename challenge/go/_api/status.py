@@ -69,11 +69,13 @@ def territory_of(
     return points
 
 
-def neutral_points(living: list[set[Move]], areas: list[set[Move]], size: int) -> set[Move]:
-    """Those in neither area, but for the shared liberties of a seki."""
+def has_loose_ends(living: list[set[Move]], areas: list[set[Move]], size: int) -> bool:
+    """Whether a living chain is in atari, or a point outside a seki is in neither area."""
     stones = {stone: side for side in Side for stone in living[side]}
     rest = {(row, col) for row in range(size) for col in range(size)} - areas[0] - areas[1]
-    return {point for point in rest if not _is_seki_liberty(point, stones, size)}
+    return any(not _is_seki_liberty(point, stones, size) for point in rest) or any(
+        len(_chain(stone, stones, size)[1]) < 2 for stone in stones
+    )
 
 
 def _is_seki_liberty(point: Move, stones: _Stones, size: int) -> bool:

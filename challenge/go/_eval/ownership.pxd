@@ -1,15 +1,16 @@
 # Dead stones, from who is expected to own each point.
 
-from libc.stdint cimport int32_t
+from libc.stdint cimport int32_t, uint8_t
 from libc.string cimport memset
 
 from challenge._core.random cimport Random, random_below
 from challenge._core.search.budget cimport Budget, budget_spend
 from challenge._core.search.result cimport VALUE_ONE
 from challenge.go._eval.network cimport Evaluation, Evaluator, evaluate
-from challenge.go._rules.chains cimport Chains, chains_find
+from challenge.go._eval.self_atari cimport is_vain_self_atari
+from challenge.go._rules.chains cimport Chains, chains_find, move_effect
 from challenge.go._rules.plane cimport (
-    MAX_POINTS, NO_POINT, Grid, Plane, plane_add, plane_clear, point_of_action,
+    MAX_POINTS, NO_POINT, Grid, Plane, neighbour, plane_add, plane_clear, point_of_action,
 )
 from challenge.go._rules.position cimport EMPTY, Position, longest_playout, position_play
 
@@ -39,6 +40,29 @@ cdef inline void dead_by_owners(
         number = chains.number[point]
         if chains.colour[point] != EMPTY and totals[number] < -DEAD * chains.numbered[number].size:
             plane_add(dead, point)
+
+
+cdef inline void spare_seki(
+    int32_t *owners, const Position *position, const Grid *grid
+) noexcept nogil:
+    """In a finished game, chains live that share a liberty which neither side dares to fill.
+    The network has seen few of them."""
+    cdef uint8_t in_seki[MAX_POINTS + 1]
+    cdef int action, point, side, refusals, direction
+    cdef Chains chains
+    chains_find(&chains, position, grid)
+    memset(in_seki, 0, sizeof(in_seki))
+    for action in range(grid.size * grid.size):
+        point, refusals = point_of_action(grid, action), 0
+        for side in range(2 if chains.colour[point] == EMPTY else 0):
+            refusals += is_vain_self_atari(position, grid, point, side,
+                                           move_effect(&chains, point, side))
+        for direction in range(4 if refusals == 2 else 0):
+            in_seki[chains.number[neighbour(grid, point, direction)]] = True
+    for action in range(grid.size * grid.size):
+        point = point_of_action(grid, action)
+        if chains.colour[point] != EMPTY and in_seki[chains.number[point]]:
+            owners[action] = VALUE_ONE if chains.colour[point] == position.turn else -VALUE_ONE
 
 
 cdef inline void policy_playout(
@@ -72,6 +96,7 @@ cdef inline void find_dead_stones(
         position = start[0]
         position.turn, position.ko, position.passes = playout % 2, NO_POINT, 0
         policy_playout(evaluator, &last, &position, random, budget)
+        spare_seki(last.owners, &position, evaluator.grid)
         for action in range(points):
             owners[action] += (
                 last.owners[action] if position.turn == start.turn else -last.owners[action]

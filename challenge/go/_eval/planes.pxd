@@ -9,6 +9,7 @@ from libc.string cimport memset
 from challenge._core.bits cimport bits_last
 from challenge._core.network.convolution cimport ACTIVATION_BITS, MAX_ACTIVATION
 from challenge.go._eval.ladders cimport ladder_works
+from challenge.go._eval.self_atari cimport is_vain_self_atari
 from challenge.go._rules.chains cimport Chain, Chains, MoveEffect, chains_find, is_eye, move_effect
 from challenge.go._rules.plane cimport (
     MAX_POINTS, NO_POINT, Grid, Plane, neighbour, plane_has, plane_pop, point_at,
@@ -39,7 +40,7 @@ cdef struct Planes:
     uint8_t recent[2]             # the last move, and the one before it
     uint8_t line
     uint8_t board_size
-    uint8_t is_candidate          # legal but for superko, and filling no eye for nothing
+    uint8_t is_candidate          # legal but for superko, and giving up no eye or stones in vain
     uint8_t on_board              # the kernel's plane of ones
 
 
@@ -62,8 +63,11 @@ cdef inline void fill_empty(
         planes.self_atari[index] = ONE * (effect.liberties == 1)
         planes.eye[index] = ONE * is_eye(chains, point, index ^ position.turn)
     planes.captured, planes.rescued = stones_input(effect.captured), stones_input(effect.rescued)
-    planes.is_candidate = ONE * (effect.liberties > 0 and point != position.ko
-                                 and (effect.rescued > 0 or not planes.eye[0]))
+    planes.is_candidate = ONE * (
+        effect.liberties > 0 and point != position.ko
+        and (effect.rescued > 0 or effect.liberties == 1 or not planes.eye[0])
+        and not is_vain_self_atari(position, chains.grid, point, position.turn, effect)
+    )
     for direction in range(4 if planes.eye[0] | planes.eye[1] else 0):
         number = chains.number[neighbour(chains.grid, point, direction)]
         counted = 0
