@@ -18,19 +18,26 @@ pytestmark = pytest.mark.match
 
 
 def play(entry, rival, size, games):
-    return play_match("hex", entry, rival, size, scaled(games), 1, True, time_limit=3600)
+    """MoHex takes a gigabyte as it starts. It may crash, but only late in a lost game."""
+    limits = {"time_limit": 3600, "memory": 4 << 30}
+    match = play_match("hex", entry, rival, size, scaled(games), 1, True, **limits)
+    assert all(len(game.moves) > size for game in match.games)
+    return match
 
 
 @pytest.mark.skipif(not MOHEX, reason="MOHEX is not set")
 @pytest.mark.parametrize(
-    ("size", "seconds", "clock", "games", "time_share", "target"),
-    [(11, 1, 7, 100, 0.2, 0.88), (13, 1, 11, 40, 0.2, 0.8), (11, 10, 28, 20, 0.1, 0.7)],
+    ("size", "seconds", "nodes", "games", "time_share", "target"),
+    [
+        (11, 1, 60_000, 100, 0.2, 0.88),
+        (13, 1, 45_000, 40, 0.2, 0.8),
+        (11, 10, 200_000, 20, 0.1, 0.7),
+    ],
 )
-def test_against_mohex(size, seconds, clock, games, time_share, target):
-    """The engine leaves part of its clock, so it is the time really used that is compared."""
+def test_against_mohex(size, seconds, nodes, games, time_share, target):
     settings = [f"max_time {seconds}", "max_memory 200000000", "use_time_management 0"]
     rival = "; param_mohex ".join([f"gtp:{shlex.quote(MOHEX)} --use-logfile=0 --quiet", *settings])
-    match = play(f"engine:seconds={clock}", rival, size, games)
+    match = play(f"engine:nodes={nodes}", rival, size, games)
     print(f"\n{size}x{size} against MoHex at {seconds} s a move: {match}")
     assert match.time_share <= time_share
     assert match.share >= target
@@ -38,14 +45,21 @@ def test_against_mohex(size, seconds, clock, games, time_share, target):
 
 @pytest.mark.skipif(not RELEASE, reason="RELEASE is not set")
 @pytest.mark.parametrize(
-    ("size", "games", "target"),
-    [(8, 100, 0.5), (11, 100, 0.8), (13, 100, 0.8), (19, 60, 0.8), (32, 40, 0.6), (64, 20, 0.6)],
+    ("size", "nodes", "games", "target"),
+    [
+        (8, 33_750, 100, 0.5),
+        (11, 60_000, 100, 0.8),
+        (13, 45_000, 100, 0.8),
+        (19, 22_000, 60, 0.8),
+        (32, 8437, 40, 0.6),
+        (64, 4218, 20, 0.6),
+    ],
 )
-def test_against_the_release(size, games, target):
-    """Each has its default effort, and they take about the same time."""
+def test_against_the_release(size, nodes, games, target):
+    """It has its default effort, and the engine the nodes that take no longer."""
     # Without a count of nodes it would spend the referee's whole time limit.
     rival = f"gtp:{RELEASE} gtp hex --seed {{seed}} --nodes {180_000 // size}"
-    match = play("engine", rival, size, games)
+    match = play(f"engine:nodes={nodes}", rival, size, games)
     print(f"\n{size}x{size} against the release: {match}")
     assert match.time_share <= 1.1
     assert match.share >= target

@@ -24,11 +24,14 @@ HEX, PATTERNS, FRONTIER = (
     for game, name in [("hex", "network"), ("othello", "patterns"), ("othello", "frontier")]
 )
 SHIPPED = [("hex", 9, HEX), ("othello", 8, PATTERNS), ("othello", 10, FRONTIER)]
+CANDIDATES_BYTES = 133_378
 BLANK = resnet_file("hex")
 
 
 def reversed_payload(path):
     game, architecture, payload = unpack(path.read_bytes())
+    if architecture == Architecture.HEX_CASCADE:  # its candidate network alone may be any bytes
+        architecture, payload = Architecture.HEX_CANDIDATES, payload[:CANDIDATES_BYTES]
     return pack(game, architecture, payload[::-1])
 
 
@@ -108,7 +111,7 @@ def test_activations_must_fit_the_storage():
 
 
 def test_a_build_refuses_a_shipped_file_of_another_architecture(tmp_path):
-    for name in ("_core", "accordion", "othello"):
+    for name in ("_core", "accordion", "go", "othello"):
         (tmp_path / name).symlink_to(ROOT / "challenge" / name)
     (tmp_path / "hex" / "_eval").mkdir(parents=True)
     (tmp_path / "hex" / "_eval" / "network.weights").write_bytes(BLANK)

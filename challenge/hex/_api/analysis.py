@@ -18,7 +18,7 @@ if TYPE_CHECKING:
     from _typeshed import WriteableBuffer
 
 # `python -m bench.analysis.calibrate hex --write` fits the numbers again.
-CALIBRATION = Calibration((0.511, -1.705, 0.114, 0.014), cells=(49, 169), nodes=(100, 2000))
+CALIBRATION = Calibration((1.735, -2.645, 0.051, -0.109), cells=(49, 169), nodes=(100, 2000))
 
 _TRAITS = SearchTraits(lambda board: CALIBRATION, lambda board: None, prior_visits=1)
 

@@ -16,8 +16,8 @@ if TYPE_CHECKING:
     from _typeshed import WriteableBuffer
 
 # `python -m bench.analysis.calibrate othello --write` fits the numbers again.
-BITBOARD = Calibration((-3.89, 0.445, 0.0, 0.187), cells=(64, 64), nodes=(300, 100000))
-LARGE_BOARD = Calibration((-8.422, 4.836, -0.411, 0.469), cells=(16, 4096), nodes=(100, 3000))
+BITBOARD = Calibration((-3.972, 0.529, 0.0, 0.188), cells=(64, 64), nodes=(300, 100000))
+LARGE_BOARD = Calibration((-2.55, 2.958, -0.748, 0.058), cells=(16, 4096), nodes=(100, 3000))
 
 
 def _final_score(board: Board) -> int:

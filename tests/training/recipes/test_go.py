@@ -1,5 +1,6 @@
 """Go's inputs against the plain rules, its model against the engine, and its recipe."""
 
+import math
 import random
 from dataclasses import replace
 
@@ -40,6 +41,18 @@ def liberties_of(plain, stone):
     return len({near for each in chain for near in plain.neighbours(each)} - set(plain.stones))
 
 
+def is_nakade(chain):
+    """By the sorted counts of each stone's neighbours: the shapes that the books list."""
+    joins = sorted(sum(math.dist(one, other) == 1 for other in chain) for one in chain)
+    return len(chain) <= 3 or "".join(map(str, joins)) in [
+        "2222",
+        "1113",
+        "12223",
+        "11114",
+        "112224",
+    ]
+
+
 @pytest.mark.parametrize("seed", range(30))
 def test_the_planes_follow_the_plain_rules(features, seed):
     board = random_board([2, 3, 5, 9, 19][seed % 5], seed)
@@ -58,9 +71,14 @@ def test_the_planes_follow_the_plain_rules(features, seed):
         rescues = is_eye and any(liberties_of(plain, near) == 1 for near in plain.neighbours(point))
         assert bool(planes[point][EYE]) == is_eye
         assert bool(planes[point][CAPTURED]) == (after is not None and len(after) <= len(stones))
-        assert bool(planes[point][CANDIDATE]) == (
-            after is not None and point != board.ko and (rescues or not is_eye)
-        )
+        is_wanted = after is not None and point != board.ko
+        if is_wanted:
+            moved = reference.Board(board.size, after, int(board.turn))
+            if liberties_of(moved, point) > 1:
+                is_wanted = rescues or not is_eye
+            elif len(after) > len(stones):
+                is_wanted = is_nakade(moved.region(after, point)[0])
+        assert bool(planes[point][CANDIDATE]) == is_wanted
 
 
 @pytest.mark.parametrize(("breakers", "works"), [([], True), ([(15, 14), (15, 13)], False)])

@@ -69,5 +69,5 @@ def test_a_short_fit_lowers_the_loss_on_other_games():
 
 
 def test_weights_for_other_sizes_are_refused():
-    with pytest.raises(ValueError, match="cannot start from OTHELLO_FRONTIER"):
+    with pytest.raises(ValueError, match="cannot start from OTHELLO_CONTROL"):
         model_of(RECIPE, shipped("othello", "frontier"))
