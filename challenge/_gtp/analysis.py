@@ -144,12 +144,8 @@ class AnalysisCommands:
         return request, self._position_for(request.side)
 
     def _position_for(self, side: Side) -> BaseBoard:
-        """In Go a pass offers no end here, as that count would take dead stones for alive."""
-        board = self.server.position_for(side)
-        if self.game.territory and board.moves[-1:] == [PASS]:
-            board.pop()
-            board._skip_turn()  # type: ignore[attr-defined]
-        return board
+        board, territory = self.server.position_for(side), self.game.territory
+        return territory.without_last_pass(board) if territory else board
 
     def _ticker(self, request: Request, send: Callable[[str], None]) -> _Ticker:
         def report(analysis: Analysis) -> None:

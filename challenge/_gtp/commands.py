@@ -203,7 +203,7 @@ class Server:
             aim, most = clock.allowance(self.state.moves_to_come())
             return self.time_manager.choose(player, board, aim, most)
 
-        if cleanup or "tromp" in (self.state.rules or "").lower():
+        if cleanup or self.state.counts_all_alive:
             return in_time(board)
         return self.opponent.courteously(board, in_time)
 

@@ -155,6 +155,10 @@ class GameState:
     def counts_territory(self) -> bool:
         return rules_named(self.rules or "").by_territory
 
+    @property
+    def counts_all_alive(self) -> bool:
+        return rules_named(self.rules or "").all_alive
+
     def board_to_count(self) -> BaseBoard:
         """With the komi that the rules give White."""
         return self._under(self.stated_options()) if self.counts_territory else self.board

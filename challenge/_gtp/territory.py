@@ -11,7 +11,7 @@ from challenge._core.types import PASS, Move, Side
 from challenge._gtp.arguments import count_from, rules_from, side_from
 from challenge._gtp.game_state import GameState
 from challenge._gtp.protocol import Command
-from challenge.records._outcome import lead_code
+from challenge.records._outcome import lead_code, outcome
 from challenge.records._record import SetUp, set_up
 
 _CLEANUP_PLAYOUTS = 100
@@ -63,6 +63,8 @@ class TerritoryCommands:
 
     def final_score(self) -> str:
         state = self.server.state
+        if state.counts_all_alive:
+            return lead_code(outcome(self.board, state.rules).lead)
         if not state.counts_territory:
             return lead_code(self.territory.final_lead(self.board))
         black, white = self.territory.final_count(state.board_to_count(), True)
@@ -125,8 +127,10 @@ class TerritoryCommands:
     def final_status_list(self, status: str) -> str:
         if status.lower() not in ("alive", "dead", "seki"):
             raise ValueError("syntax error: the status must be alive, dead or seki")
-        chains = self.territory.chains_by_status(self.board)[status.lower()]
-        return "\n".join(map(self._names, chains))
+        chains = dict(self.territory.chains_by_status(self.board))
+        if self.server.state.counts_all_alive:
+            chains |= {"alive": chains["alive"] + chains["dead"], "dead": []}
+        return "\n".join(map(self._names, chains[status.lower()]))
 
     def _cleanup(self, side: Side) -> Move | None:
         """The engine's move, but never a pass while a dead stone of the opponent's can be taken."""

@@ -228,7 +228,9 @@ class Match:
 
     def hint(self) -> None:
         self._require_play()
-        best = self.game.analyse(self.board, seed=self.opponent.seed).lines[0]
+        territory = self.game.territory
+        board = territory.without_last_pass(self.board) if territory else self.board
+        best = self.game.analyse(board, seed=self.opponent.seed).lines[0]
         value, score = value_text(best), score_text(best)
         if best.exact:
             worth = f"a proved {value}"

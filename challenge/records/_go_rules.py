@@ -18,6 +18,8 @@ class Rules:
     """Whether territory and prisoners count, rather than area."""
     free_stones: int | None = None
     """White gets a point for each handicap stone beyond so many. None: for none of them."""
+    all_alive: bool = False
+    """Whether dead stones must be captured, rather than taken off by agreement."""
 
     def compensation(self, handicap: int) -> int:
         return 0 if self.free_stones is None or handicap < 2 else handicap - self.free_stones
@@ -28,7 +30,8 @@ _RULES = (
     Rules(r"chin|cn\b|中[国國]", free_stones=0),
     Rules(r"[ab]ga\b|french", free_stones=1),
     Rules(r"japan|korea|jpn?\b|kr\b|日本|한국", by_territory=True),
-    Rules(r"nz\b|new.?zealand|tromp|goe\b|ing\b"),
+    Rules(r"nz\b|new.?zealand|goe\b|ing\b"),
+    Rules(r"tromp", all_alive=True),
 )
 
 _FOX_KOMIS = (275, 325, 375, 550, 650, 700, 750)

@@ -33,9 +33,9 @@ class Outcome:
 def outcome(board: BaseBoard, rules: str | None = None) -> Outcome:
     """As the players would find it: in Go, with the dead stones off. `rules` is a Header's."""
     game = game_of(board)
-    if not (game.territory and board.is_over()):
-        return Outcome(board.winner(), game.count(board))
     named = rules_named(rules or "")
+    if not (game.territory and board.is_over()) or named.all_alive:
+        return Outcome(board.winner(), game.count(board))
     black, white = game.territory.final_count(board, named.by_territory)
     if rules is not None and named is UNSTATED:
         white += handicap_of(board.root())

@@ -29,6 +29,13 @@ def test_it_does_not_pass_into_a_count_that_only_its_dead_stones_win():
     assert courteous_move(board, choose, False) != PASS
 
 
+def test_it_does_not_pass_away_a_game_that_is_won_but_open():
+    board = played(go.Board(7), "D4 E3 D3 D2 E4 C2 F3 G4 B3 B4 C3 C4 C5 D5 B5 C6 E5 pass")
+    while not board.is_over():
+        board.push(courteous_move(board, choose, False) if board.turn == go.BLACK else PASS)
+    assert go.final_score(board) > 20
+
+
 def test_it_resigns_only_a_hopeless_game_and_only_if_it_may():
     assert courteous_move(drawn(HOPELESS, komi=7.5), choose, True) is None
     assert courteous_move(drawn(HOPELESS, komi=7.5), choose, False) is not None

@@ -290,6 +290,15 @@ def test_dead_stones_are_captured_only_where_they_would_count(rules, command, pa
     assert (ask(f"{command} b") == "= pass") == passes
 
 
+def test_no_stone_is_dead_under_tromp_and_taylors_rules():
+    ask = Controller("go")
+    set_up(ask, UNTIDY)
+    assert (ask("final_score"), ask("final_status_list dead")) == ("= W+0.5", "= B4\nG4")
+    ask("kgs-rules tromp-taylor")
+    assert ask("final_score") == f"= W+{-ask.board.score():g}" != "= W+0.5"
+    assert ask("final_status_list dead") == "="
+
+
 def test_a_hopeless_game_is_resigned_unless_that_is_turned_off():
     ask = Controller("go")
     set_up(ask, HOPELESS)

@@ -200,6 +200,14 @@ def test_the_engine_resigns_a_hopeless_game_of_go(play):
     assert "resigns" not in play("go --load start.sgf --side white --no-resign")
 
 
+def test_a_hint_does_not_count_dead_stones_as_alive(play):
+    walls = "AB[ca:cg][ab][bb][af][bf][fd]AW[da:dg][eb:gb][ef:gf]"
+    Path("a.sgf").write_text(f"(;SZ[7]KM[-3.5]{walls};W[])")
+    out = play("go --load a.sgf --side black", "hint")
+    assert "Hint:" in out
+    assert "proved" not in out
+
+
 def test_errors_name_the_file(play):
     Path("big.txt").write_text("65x6 1")
     assert "big.txt: the engine plays up to" in play("connect4 --load big.txt", status=2)

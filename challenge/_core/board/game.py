@@ -82,6 +82,8 @@ class Territory:
     """Both sides' points then, with komi: by territory and prisoners if True, or else by area."""
     courteous_move: Callable[[Any, Callable[[Any], Any], bool], Move | None]
     """A function's move, or a pass where a person would pass. None resigns, if the flag lets it."""
+    without_last_pass: Callable[[Any], BaseBoard]
+    """A copy for analysis, on which a pass would not end the game with every stone alive."""
 
     def dead_opposing_stones(self, board: BaseBoard) -> set[Move]:
         """Those that the side to move has yet to capture, by the engine's estimate."""

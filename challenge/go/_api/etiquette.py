@@ -12,6 +12,7 @@ from typing import NamedTuple
 from challenge._core.binding.board import search
 from challenge._core.types import PASS, Move, Side
 from challenge.go._api.board import Board
+from challenge.go._api.engine import dead_stones
 from challenge.go._api.status import has_loose_ends, territory_of
 
 _GLANCE, _LOOK = 2, 48  # nodes: for every move, and to confirm a pass or a resignation
@@ -30,16 +31,22 @@ class _Outlook(NamedTuple):
 
 def courteous_move(board: Board, choose: Callable[[Board], Move], may_resign: bool) -> Move | None:
     """The move of `choose`, or a pass where a person would pass, or None to resign."""
-    board = board._plain_copy()
-    if board.moves[-1:] == [PASS]:
-        board.pop()
-        board._skip_turn()
+    board = without_last_pass(board)
     move = choose(board)
     if move == PASS or all(_is_finished(board, nodes) for nodes in (_GLANCE, _LOOK)):
         return PASS
     if may_resign and all(_is_hopeless(board, nodes) for nodes in (_GLANCE, _LOOK)):
         return None
     return move
+
+
+def without_last_pass(board: Board) -> Board:
+    """A copy on which a pass would not end the game, as that count takes dead stones for alive."""
+    board = board._plain_copy()
+    if board.moves[-1:] == [PASS]:
+        board.pop()
+        board._skip_turn()
+    return board
 
 
 def _outlook(board: Board, side: Side, nodes: int) -> _Outlook:
@@ -76,7 +83,11 @@ def _is_finished(board: Board, nodes: int) -> bool:
     passed = board.copy()
     passed._skip_turn()
     later = _outlook(passed, side, nodes).owners
-    return all(later[point] > _OWNED for point in areas[side])
+    if any(later[point] < _OWNED for point in areas[side]):
+        return False
+    # The count finds the dead stones in its own way, so it must agree before it is called for.
+    dead = {stone for each in Side for stone in board.cells(each)} - living[0] - living[1]
+    return dead == set(dead_stones(board))
 
 
 def _is_hopeless(board: Board, nodes: int) -> bool:

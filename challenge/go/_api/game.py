@@ -7,7 +7,7 @@ from challenge.go import _module
 from challenge.go._api.analysis import analyse
 from challenge.go._api.board import Board
 from challenge.go._api.engine import best_move, final_score
-from challenge.go._api.etiquette import courteous_move
+from challenge.go._api.etiquette import courteous_move, without_last_pass
 from challenge.go._api.levels import LEVELS
 from challenge.go._api.notation import COLUMNS, format_move, handicap_points, parse_move
 from challenge.go._api.status import chains_by_status, final_count
@@ -65,5 +65,6 @@ GAME = Game(
         final_lead=final_score,
         final_count=final_count,
         courteous_move=courteous_move,
+        without_last_pass=without_last_pass,
     ),
 )

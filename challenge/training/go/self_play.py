@@ -112,7 +112,8 @@ def _improved_policy(report: Report, size: int, doubt: float) -> NDArray[np.floa
     policy = np.zeros(size * size + 1)
     actions = [-1 if each.move == PASS else each.move[0] * size + each.move[1] for each in moves]
     policy[actions] = np.exp(logits - logits.max())
-    return policy / policy.sum()
+    policy /= policy.sum()
+    return policy
 
 
 def _samples(searched: list[_Searched], size: int, final: float) -> Samples:

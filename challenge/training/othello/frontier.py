@@ -90,7 +90,7 @@ def _play_game(payload: bytes, size: int, rng: np.random.Generator) -> Samples:
     games, stride = kernel("othello/large_games"), size // 3 | 1  # odd, so that movers alternate
     first = RANDOM_OPENING + rng.integers(stride)
     # In one game of five a side is careless, so that lopsided positions are seen too.
-    strays = rng.choice([_STRAYS, rng.integers(500)], p=[0.8, 0.2])
+    strays = rng.choice([_STRAYS, int(rng.integers(500))], p=[0.8, 0.2])
     styles = [Style(tried=0, strays=each) for each in rng.permutation([_STRAYS, strays])]
     tables_alone = payload[: np.prod(games.SHAPE)].ljust(len(payload), b"\0")
     boards, lead, _, costs = games.play_game(

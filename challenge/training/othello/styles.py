@@ -24,6 +24,6 @@ def draw_rival(size: int, rng: np.random.Generator) -> Style:
         tried=int(rng.choice([0, 3])),
         squeeze=int(rng.choice([0, 50, 200], p=[0.3, 0.2, 0.5])),
         move_premium=int(rng.choice([0, 128 * size])),
-        strays=int(rng.choice([2, rng.integers(200)], p=[0.85, 0.15])),
-        handicap=int(rng.choice([RANDOM_OPENING, rng.integers(size, 4 * size)])),
+        strays=int(rng.choice([2, int(rng.integers(200))], p=[0.85, 0.15])),
+        handicap=int(rng.choice([RANDOM_OPENING, int(rng.integers(size, 4 * size))])),
     )

@@ -18,6 +18,7 @@ from tests.training.recipes.support import fitted, load_kernel, losses, model_of
 
 SHIPPED = shipped("go", "network")
 SMALL = GoOwnershipRecipe(sizes=[5], channels=16, blocks=1, simulations=8, batch=32, steps=40)
+NAKADE = "2222", "1113", "12223", "11114", "112224"
 # Places in struct Planes.
 STONE, FEW_LIBERTIES, LIBERTIES, LADDERED, STARTS_LADDER = 0, 2, 8, 12, 14
 CAPTURED, EYE, CANDIDATE = 19, 21, 30
@@ -44,13 +45,7 @@ def liberties_of(plain, stone):
 def is_nakade(chain):
     """By the sorted counts of each stone's neighbours: the shapes that the books list."""
     joins = sorted(sum(math.dist(one, other) == 1 for other in chain) for one in chain)
-    return len(chain) <= 3 or "".join(map(str, joins)) in [
-        "2222",
-        "1113",
-        "12223",
-        "11114",
-        "112224",
-    ]
+    return len(chain) <= 3 or "".join(map(str, joins)) in NAKADE
 
 
 @pytest.mark.parametrize("seed", range(30))
