@@ -3,7 +3,7 @@
 import itertools
 from collections.abc import Callable, Iterable
 from contextlib import suppress
-from typing import Protocol
+from typing import Any, Protocol, cast
 
 from challenge._core.board.game import Territory
 from challenge._core.board.protocol import BaseBoard
@@ -11,7 +11,7 @@ from challenge._core.types import PASS, Move, Side
 from challenge._gtp.arguments import count_from, rules_from, side_from
 from challenge._gtp.game_state import GameState
 from challenge._gtp.protocol import Command
-from challenge.records._outcome import lead_code, outcome
+from challenge.records._outcome import lead_code
 from challenge.records._record import SetUp, set_up
 
 _CLEANUP_PLAYOUTS = 100
@@ -64,7 +64,7 @@ class TerritoryCommands:
     def final_score(self) -> str:
         state = self.server.state
         if state.counts_all_alive:
-            return lead_code(outcome(self.board, state.rules).lead)
+            return lead_code(cast("Any", self.board).score())
         if not state.counts_territory:
             return lead_code(self.territory.final_lead(self.board))
         black, white = self.territory.final_count(state.board_to_count(), True)
