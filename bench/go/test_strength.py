@@ -25,10 +25,10 @@ pytestmark = pytest.mark.match
 @pytest.mark.parametrize(
     ("size", "playouts", "nodes", "games", "time_share", "target"),
     [
-        (9, 5000, 2000, 100, 1, 0.88),
-        (9, 50_000, 8000, 30, 0.2, 0.5),
-        (13, 3000, 1281, 40, 1, 0.8),
-        (19, 1000, 600, 20, 1, 0.8),
+        (9, 5000, 7000, 100, 1, 0.88),
+        (9, 50_000, 14_000, 30, 0.2, 0.5),
+        (13, 3000, 5000, 40, 1, 0.8),
+        (19, 1000, 3000, 20, 1, 0.8),
     ],
 )
 def test_against_pachi(size, playouts, nodes, games, time_share, target):

@@ -36,7 +36,7 @@ cdef extern from "go_network_weights.h" nogil:
 
 
 cdef enum:
-    WORKSPACE_LAYOUT = 2   # raise it when anything behind the frame changes its form or meaning
+    WORKSPACE_LAYOUT = 3   # raise it when anything behind the frame changes its form or meaning
     TREE_BYTES = 976560    # all that is left
     # From this move on the entry only passes. None of the opponent's stones is captured after
     # that, so it runs out of points before the record runs out of room.

@@ -1,18 +1,20 @@
 # The network's input, after AlphaGo's and KataGo's (Silver et al., 2016; Wu, 2019).
 #
-# It holds what a convolution would need many layers to find: liberties, eyes and ladders. The komi
-# is not in it, as the network judges the board and the search compares that with the komi.
+# It holds what a convolution would need many layers to find: liberties, groups and ladders. The
+# komi is not in it, as the network judges the board and the search compares that with the komi.
 
 from libc.stdint cimport uint8_t
 from libc.string cimport memset
 
 from challenge._core.bits cimport bits_last
 from challenge._core.network.convolution cimport ACTIVATION_BITS, MAX_ACTIVATION
+from challenge.go._eval.groups cimport Group, Groups, groups_find
 from challenge.go._eval.ladders cimport ladder_works
 from challenge.go._eval.self_atari cimport is_vain_self_atari
 from challenge.go._rules.chains cimport Chain, Chains, MoveEffect, chains_find, is_eye, move_effect
 from challenge.go._rules.plane cimport (
-    MAX_POINTS, NO_POINT, Grid, Plane, neighbour, plane_has, plane_pop, point_at,
+    MAX_POINTS, NO_POINT, PADDED_POINTS, Grid, Plane, neighbour, padded_points, plane_has,
+    plane_pop, point_at,
 )
 from challenge.go._rules.position cimport EMPTY, Position, position_areas
 
@@ -41,6 +43,10 @@ cdef struct Planes:
     uint8_t line
     uint8_t board_size
     uint8_t is_candidate          # legal but for superko, and giving up no eye or stones in vain
+    uint8_t lacks_eyes[2]         # these four are of a stone's group, and 0 if that has two eyes
+    uint8_t lacks_room[2]
+    uint8_t lacks_liberties[2]
+    uint8_t at_stake[2]
     uint8_t on_board              # the kernel's plane of ones
 
 
@@ -109,6 +115,26 @@ cdef inline void fill_stone(
     planes.laddered[index] = 2 * ONE * is_laddered
 
 
+cdef inline void fill_groups(
+    Planes *points, const Chains *chains, const uint8_t *is_laddered, int side, int index
+) noexcept nogil:
+    cdef uint8_t is_safe[PADDED_POINTS]
+    cdef const Group *group
+    cdef Groups groups
+    cdef int point
+    for point in range(padded_points(chains.grid)):
+        is_safe[point] = (chains.colour[point] == EMPTY
+                          and points[point].liberties_after[1 - index] <= graded(1, 8))
+    groups_find(&groups, chains, is_laddered, is_safe, side)
+    for point in range(padded_points(chains.grid)):
+        group = &groups.labelled[groups.label[point]]
+        if chains.colour[point] == side and group.half_eyes < 4:
+            points[point].lacks_eyes[index] = graded(4 - group.half_eyes, 4)
+            points[point].lacks_room[index] = graded(4, 4) * 4 // (4 + group.room)
+            points[point].lacks_liberties[index] = graded(4, 4) * 6 // (6 + group.liberties)
+            points[point].at_stake[index] = graded(group.stones, 30)
+
+
 cdef inline void planes_fill(
     Planes *points, const Position *position, const Grid *grid, const int *recent
 ) noexcept nogil:
@@ -144,6 +170,8 @@ cdef inline void planes_fill(
         number = chains.number[point]
         fill_stone(&points[point], &chains.numbered[number], chains.colour[point] ^ position.turn,
                    eyes[number], is_laddered[number])
+    for index in range(2):
+        fill_groups(points, &chains, is_laddered, index ^ position.turn, index)
     points[position.ko].ko = 3 * ONE * (position.ko != NO_POINT)
     for index in range(2):
         points[recent[index]].recent[index] = 3 * ONE * (recent[index] != NO_POINT)

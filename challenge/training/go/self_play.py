@@ -19,7 +19,7 @@ from challenge.training.recipe import Samples
 
 LAST_MOVE, MOVE_BEFORE, _KO = 4, 8, 16  # marks beside the stones', which are 1 and 2
 
-_LAMBDA = 0.92
+_LAMBDA = 0.95
 _PRIOR_POWER = 0.9  # below 1, so that the policy stays open to what it has not tried
 _GREED = 10  # logits for a point, over the square root of the points in doubt
 _MOST_GREED = 3

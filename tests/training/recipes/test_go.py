@@ -21,7 +21,7 @@ SMALL = GoOwnershipRecipe(sizes=[5], channels=16, blocks=1, simulations=8, batch
 NAKADE = "2222", "1113", "12223", "11114", "112224"
 # Places in struct Planes.
 STONE, FEW_LIBERTIES, LIBERTIES, LADDERED, STARTS_LADDER = 0, 2, 8, 12, 14
-CAPTURED, EYE, CANDIDATE = 19, 21, 30
+CAPTURED, EYE, CANDIDATE, LACKS_EYES, AT_STAKE = 19, 21, 30, 31, 37
 
 
 @pytest.fixture(scope="module", autouse=True)
@@ -92,6 +92,29 @@ def test_a_chain_that_can_capture_a_hunter_is_not_laddered(features):
 
     assert is_laddered("OX... OOO.. ..... ..... .....")
     assert not is_laddered("OX... .OO.. ..... ..... .....")
+
+
+@pytest.mark.parametrize(
+    ("diagram", "half_eyes", "stones"),
+    [
+        (".X.XO.. XXXXO.. OOOOO..", 4, 0),
+        (".XXXO.. XXXXO.. OOOOO..", 2, 7),
+        (".X.XO.. XXXOO.. OOOOO..", 2, 5),  # the second eye is false
+        ("...XO.. XXXXO.. OOOOO..", 3, 5),
+        (".O.XO.. XXXXO.. OOOOO..", 3, 5),  # a stone inside is as good as captured
+    ],
+)
+def test_a_groups_eyes_are_counted(features, diagram, half_eyes, stones):
+    [planes] = features.observe(marks_of(drawn(diagram + " ......." * 4))[None])
+    assert planes[1, 0, LACKS_EYES] == 31 * (4 - half_eyes)
+    assert planes[1, 0, AT_STAKE] == 4 * stones
+
+
+@pytest.mark.parametrize(("gap", "stones"), [(".", 4), ("O", 2)])
+def test_a_bamboo_joint_makes_one_group(features, gap, stones):
+    diagram = f"..OOO.. O.X.X.O O.X{gap}X.O ..OOO.." + " ......." * 3
+    [planes] = features.observe(marks_of(drawn(diagram))[None])
+    assert planes[1, 2, AT_STAKE] == 4 * stones
 
 
 @pytest.mark.parametrize("size", [3, 9, 19])
