@@ -75,6 +75,8 @@ def test_share_of_the_peak():
         print(f"  {name:45}{statistics.median(rates) / 1e9:8.1f} G")
 
 
-def test_the_builds():
-    sides = {build: (evaluations(build, 8, 8, False, 32, 4), 100) for build in BUILDS}
-    side_by_side("An evaluation of 8x8 by 32 channels and 4 blocks", sides)
+@pytest.mark.parametrize(("size", "hexagonal", "blocks"), [(11, True, 4), (19, False, 6)])
+def test_the_builds(size, hexagonal, blocks):
+    case = size, size, hexagonal, 32, blocks
+    sides = {build: (evaluations(build, *case), 100) for build in BUILDS}
+    side_by_side(f"An evaluation of {size}x{size} by 32 channels and {blocks} blocks", sides)

@@ -88,15 +88,17 @@ def static_values(board):
 
 
 @pytest.mark.parametrize("mirror", [lambda row, col: (col, row), lambda row, col: (7 - row, col)])
-def test_the_8x8_evaluation_is_the_same_mirrored_and_in_the_other_colour(mirror):
-    seen = set()
+def test_the_8x8_evaluation_is_the_same_in_the_other_colour_and_close_when_mirrored(mirror):
+    """The network has only learned the symmetries."""
+    seen, gaps = set(), []
     for plies in range(4, 49, 3):
         board = random_position(Board(), plies, seed=plies)
         black, white = ([mirror(*cell) for cell in board.cells(side)] for side in Side)
-        values = {mirror(*move): value for move, value in static_values(board).items()}
-        assert static_values(Board.from_cells(8, black, white, board.turn)) == values
+        values = static_values(Board.from_cells(8, black, white, board.turn))
         assert static_values(Board.from_cells(8, white, black, board.turn.opponent)) == values
+        gaps += [abs(values[mirror(*move)] - own) for move, own in static_values(board).items()]
         seen.update(values.values())
+    assert sum(gaps) < len(gaps)
     assert len(seen) > 50
 
 

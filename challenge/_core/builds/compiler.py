@@ -51,7 +51,7 @@ def embed_weights(package: Path, folder: Path) -> list[Path]:
         if file.architecture.name != architecture:
             raise ValueError(f"{source} must hold {architecture}, not {file.architecture.name}")
         values = ",".join(map(str, file.payload))
-        text = f"static const unsigned char {name}[] __attribute__((aligned(32))) = {{{values}}};\n"
+        text = f"static const unsigned char {name}[] __attribute__((aligned(64))) = {{{values}}};\n"
         headers.append(folder / f"{name}.h")
         write_if_changed(headers[-1], text)
     return headers

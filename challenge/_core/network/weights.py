@@ -19,13 +19,14 @@ class Architecture(enum.IntEnum):
     """How to read a payload. The numbers are stored, so a new layout takes a new one."""
 
     HEX_CANDIDATES = 1
-    OTHELLO_PATTERNS = 2
+    OTHELLO_LINEAR = 2  # no engine plays it
     OTHELLO_FRONTIER = 3
     ACCORDION_RANKING = 4
     RESNET = 5
     OTHELLO_CONTROL = 6
     HEX_CASCADE = 7
     GO_OWNERSHIP = 8
+    OTHELLO_PATTERNS = 9
 
 
 # Some architectures are the first part of another, whose rest adds nothing if it is so many zeros.

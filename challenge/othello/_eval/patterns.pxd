@@ -1,15 +1,14 @@
-# Pattern evaluation for 8 x 8: the expected final disc difference, as a sum of learned weights
-# (Buro, "Experiments with Multi-ProbCut and a New High-Quality Evaluation Function for Othello",
-# 1997).
+# The patterns of a position on 8 x 8 (Buro, "Experiments with Multi-ProbCut and a New High-Quality
+# Evaluation Function for Othello", 1997), which are the input of network.pxd.
 #
-# Each of 46 patterns, a set of squares read as a number in base 3, picks one weight. The digits
+# Each of 46 patterns, a set of squares read as a number in base 3, picks one entry. The digits
 # are +1 for the mover's disc, 0 for empty and -1 for the opponent's, so the numbers are updated
 # incrementally: a move adds to them, and handing over the turn negates them.
 #
 # Most patterns are their own mirror image. Such a one is read as a left half, a right half and
-# a centre, and the halves count as an unordered pair. That halves the weights.
+# a centre, and the halves count as an unordered pair. That halves the entries.
 #
-# Each weight is given at three stages of the game, and interpolated between them.
+# Six more terms count moves: each side's, and those in each quadrant with its empty squares.
 
 from libc.stdint cimport int16_t, uint8_t, uint16_t, uint64_t
 from libc.string cimport memset
@@ -21,19 +20,15 @@ from challenge.othello._rules.bitboard cimport bitboard_moves
 
 
 cdef enum:
-    DISC = 64               # the value of one disc
     PATTERNS = 46
     LANES = 48              # PATTERNS, padded to whole vectors
     QUADS = 6               # in a Features
-    TERMS = PATTERNS + 3    # and both sides' mobility, and the number of empty squares
-    STAGES = 3
-    LAST_STAGE_EMPTIES = 10
-    STAGE_SPAN = 18         # empty squares from one stage to the next
-    MOBILITY_ENTRY = 61389  # the entries of the patterns come before this
-    EMPTIES_ENTRY = MOBILITY_ENTRY + 64
-    PATTERN_ENTRIES = EMPTIES_ENTRY + 65
-    WEIGHT_ZERO = 128       # a weight is one byte: (byte - 128) / 8 discs
-    WEIGHTS_PER_DISC = 8
+    TERMS = PATTERNS + 6
+    MOBILITY_ENTRY = 58068  # the entries of the patterns come before this
+    QUADRANT_ENTRY = MOBILITY_ENTRY + 64
+    MOST_EMPTIES = 11       # that are counted in a quadrant,
+    MOST_MOVES = 4          # and moves for each side
+    PATTERN_ENTRIES = QUADRANT_ENTRY + (MOST_EMPTIES + 1) * (MOST_MOVES + 1) * (MOST_MOVES + 1)
 
 
 cdef struct Features:
@@ -45,8 +40,7 @@ cdef struct Patterns:
     Features of_square[64]       # what the mover's disc on each square adds
     uint16_t halves_zero[LANES]  # added to make both halves count from 0
     uint16_t first_entry[LANES]  # likewise for the centre, plus where the pattern's entries start
-    const uint8_t *weights       # [PATTERN_ENTRIES][STAGES]
-    int count, entries           # patterns and weights laid out so far
+    int count, entries           # laid out so far
 
 
 cdef inline int transformed_square(const char *name, int symmetry) noexcept nogil:
@@ -79,7 +73,7 @@ cdef inline int add_digits(
 cdef inline void add_pattern(
     Patterns *patterns, int copies, const char *left, const char *right, const char *centre
 ) noexcept nogil:
-    """Lay out rotated and mirrored copies of one shape, which all share their weights."""
+    """Lay out rotated and mirrored copies of one shape, which all share their entries."""
     cdef int half_states = 1, centre_states = 1, pairs = 1, symmetry
     for symmetry in range(copies):
         half_states = add_digits(patterns, left, symmetry, False, 1)
@@ -92,14 +86,14 @@ cdef inline void add_pattern(
     patterns.entries += centre_states * pairs
 
 
-cdef inline void patterns_start(Patterns *patterns, const uint8_t *weights) noexcept nogil:
+cdef inline void patterns_start(Patterns *patterns) noexcept nogil:
     memset(patterns, 0, sizeof(Patterns))
-    patterns.weights = weights
     add_pattern(patterns, 4, "b2a1b1c1d1", "g2h1g1f1e1", "")   # an edge and its X-squares
     add_pattern(patterns, 4, "b1c1c2", "a2a3b3", "a1b2c3")     # a 3 x 3 corner
     add_pattern(patterns, 8, "", "", "d2d1c2c1b2b1a2a1")       # a 2 x 4 corner
     add_pattern(patterns, 4, "a2b2c2d2", "h2g2f2e2", "")       # rows 2 to 4
     add_pattern(patterns, 4, "a3b3c3d3", "h3g3f3e3", "")
+    patterns.entries -= 81 * 82 // 2                           # 3 and 4 share, to save room
     add_pattern(patterns, 4, "a4b4c4d4", "h4g4f4e4", "")
     add_pattern(patterns, 2, "a1b2c3d4", "h8g7f6e5", "")       # diagonals of 8 to 4 squares
     add_pattern(patterns, 4, "b1c2d3", "h7g6f5", "e4")
@@ -168,40 +162,20 @@ cdef inline void features_entries(
 ) noexcept nogil:
     """Fill entries[0..TERMS-1] with the entry that each term picks."""
     cdef uint16_t halves, left, right, high
-    cdef int lane
+    cdef uint64_t moves = bitboard_moves(mine, theirs), replies = bitboard_moves(theirs, mine)
+    cdef uint64_t quadrant
+    cdef int lane, entry
     for lane in range(LANES):
         halves = features.halves[lane] + patterns.halves_zero[lane]
         left, right = halves & 255, halves >> 8
         high = max(left, right)
         entries[lane] = ((<uint16_t>(high * (high + 1)) >> 1) + min(left, right)
                          + features.centre[lane] + patterns.first_entry[lane])
-    entries[PATTERNS] = MOBILITY_ENTRY + min(bits_count(bitboard_moves(mine, theirs)), 31)
-    entries[PATTERNS + 1] = MOBILITY_ENTRY + 32 + min(bits_count(bitboard_moves(theirs, mine)), 31)
-    entries[PATTERNS + 2] = EMPTIES_ENTRY + bits_count(~(mine | theirs))
-
-
-cdef inline int stage_of(int empties, int *earlier_share) noexcept nogil:
-    """The later of the two stages around this point; stage 0 is the last in the game.
-
-    The other one gets earlier_share / STAGE_SPAN of the weight.
-    """
-    cdef int distance = min(max(empties - LAST_STAGE_EMPTIES, 0), (STAGES - 1) * STAGE_SPAN)
-    cdef int stage = min(distance // STAGE_SPAN, STAGES - 2)
-    earlier_share[0] = distance - stage * STAGE_SPAN
-    return stage
-
-
-cdef inline int patterns_evaluate(
-    const Patterns *patterns, const Features *features, uint64_t mine, uint64_t theirs
-) noexcept nogil:
-    """For the side to move, in 1/DISC of a disc."""
-    cdef uint16_t entries[TERMS]
-    cdef int share = 0, later = 0, earlier = 0, term, value
-    cdef const uint8_t *weights = patterns.weights + stage_of(bits_count(~(mine | theirs)), &share)
-    features_entries(features, patterns, mine, theirs, entries)
-    for term in range(TERMS):
-        later += weights[STAGES * <size_t>entries[term]]
-        earlier += weights[STAGES * <size_t>entries[term] + 1]
-    value = later * (STAGE_SPAN - share) + earlier * share - TERMS * WEIGHT_ZERO * STAGE_SPAN
-    value = value * (DISC // WEIGHTS_PER_DISC) // STAGE_SPAN
-    return min(max(value, -63 * DISC), 63 * DISC)
+    entries[PATTERNS] = MOBILITY_ENTRY + min(bits_count(moves), 31)
+    entries[PATTERNS + 1] = MOBILITY_ENTRY + 32 + min(bits_count(replies), 31)
+    for lane in range(4):
+        quadrant = 0x0F0F0F0FULL << 4 * (lane & 1) + 16 * (lane & 2)
+        entry = min(bits_count(quadrant & ~(mine | theirs)), <int>MOST_EMPTIES)
+        entry = entry * (MOST_MOVES + 1) + min(bits_count(quadrant & moves), <int>MOST_MOVES)
+        entry = entry * (MOST_MOVES + 1) + min(bits_count(quadrant & replies), <int>MOST_MOVES)
+        entries[PATTERNS + 2 + lane] = QUADRANT_ENTRY + entry

@@ -4,7 +4,7 @@
 from libc.stdint cimport uint8_t
 
 from challenge.othello._eval.evaluator cimport LargeWeights
-from challenge.othello._eval.patterns cimport PATTERN_ENTRIES, STAGES
+from challenge.othello._eval.network cimport PatternNetwork
 
 
 cdef extern from "othello_patterns_weights.h" nogil:
@@ -19,6 +19,4 @@ cdef inline const void *default_weights(int size) noexcept nogil:
 
 
 cdef inline size_t weights_size(int size) noexcept nogil:
-    if size == 8:
-        return PATTERN_ENTRIES * STAGES
-    return sizeof(LargeWeights)
+    return sizeof(PatternNetwork) if size == 8 else sizeof(LargeWeights)

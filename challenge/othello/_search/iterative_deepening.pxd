@@ -11,7 +11,8 @@ from challenge._core.search.move_list cimport (
     Ranked, ranked, ranked_cell, ranked_merit, ranked_pick, ranked_promote,
 )
 from challenge._core.search.result cimport VALUE_ONE, SearchResult, result_extend_line, result_start
-from challenge.othello._eval.patterns cimport DISC, features_of
+from challenge.othello._eval.network cimport DISC
+from challenge.othello._eval.patterns cimport features_of
 from challenge.othello._rules.bitboard cimport bitboard_moves, cell_of_square
 from challenge.othello._rules.position cimport (
     Position, position_empties, position_is_over, position_try,

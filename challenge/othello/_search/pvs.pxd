@@ -12,15 +12,14 @@
 # upper bound, one at or above beta a lower bound. A search to the end of the game with
 # NO_SELECTIVITY is exact.
 
-from libc.stdint cimport uint8_t, uint64_t
+from libc.stdint cimport uint64_t
 
 from challenge._core.bits cimport bit, bits_count, bits_first
 from challenge._core.search.abdada cimport Worker, worker_enter, worker_leave, worker_pick
 from challenge._core.search.budget cimport Budget, budget_spend
 from challenge._core.search.move_list cimport Ranked, ranked, ranked_pick
-from challenge.othello._eval.patterns cimport (
-    DISC, Features, Patterns, features_play, patterns_evaluate, patterns_start,
-)
+from challenge.othello._eval.network cimport DISC, PatternNetwork, network_evaluate
+from challenge.othello._eval.patterns cimport Features, Patterns, features_play, patterns_start
 from challenge.othello._rules.bitboard cimport bitboard_moves, corner_squares
 from challenge.othello._search.endgame cimport (
     LEAST_ENDGAME_EMPTIES, Endgame, bitboard_key, endgame_solve, endgame_start, final_score,
@@ -37,6 +36,7 @@ from challenge.othello._search.transposition_table cimport (
 cdef enum:
     # With this many empty squares or fewer, endgame_solve takes over from a search to the end.
     HANDOVER_EMPTIES = 12
+    EARLY_MOVES = 2       # that are never reduced
     CACHES_SHARE = 8      # the endgame's caches get one of this many buckets of the table
     SHARED_EMPTIES = 13   # from here up several threads share a search to the end,
     SHARED_DEPTH = 7      # and from here up any other
@@ -47,6 +47,7 @@ cdef struct Search:
     TranspositionTable table
     Worker *worker    # NULL for a search on one thread
     int selectivity   # from 0 to NO_SELECTIVITY
+    const PatternNetwork *network
     Patterns patterns
 
 
@@ -62,7 +63,8 @@ cdef inline void search_start(
     search.worker, search.selectivity = NULL, 0
     search_divide(search, table, 0, 1)
     endgame_start(&search.endgame, budget, empties_to_winner)
-    patterns_start(&search.patterns, <const uint8_t *>weights)
+    search.network = <const PatternNetwork *>weights
+    patterns_start(&search.patterns)
 
 
 cdef inline void search_divide(
@@ -150,9 +152,16 @@ cdef inline int pvs(
                 square = worker_pick(worker, depth, order, index, count, best == -INFINITE)
             else:
                 square = ranked_pick(order, index, count)
-            value = search_move(
-                search, node, square, depth, max(alpha, best), beta, best == -INFINITE
-            )
+            # A late move must first look good two plies shallower (late move reductions).
+            value = INFINITE
+            if alpha + 1 == beta and depth < empties and index + (entry.move < 64) >= EARLY_MOVES:
+                value = search_move(
+                    search, node, square, depth - 2, alpha - DISC, beta - DISC, True
+                )
+            if value > alpha - DISC:
+                value = search_move(
+                    search, node, square, depth, max(alpha, best), beta, best == -INFINITE
+                )
             if value > best:
                 best, best_square = value, square
             if best >= beta or search.endgame.budget.stopped:
@@ -214,7 +223,9 @@ cdef inline int node_evaluate(Search *search, const Node *node) noexcept nogil:
     search.endgame.budget.progress.nodes += 1
     if not node.mine:
         return DISC * final_score(&search.endgame, node.mine, node.theirs)
-    return patterns_evaluate(&search.patterns, &node.features, node.mine, node.theirs)
+    return network_evaluate(
+        search.network, &search.patterns, &node.features, node.mine, node.theirs
+    )
 
 
 cdef inline int whole_discs(int value) noexcept nogil:
@@ -250,10 +261,10 @@ cdef inline int search_near_leaves(
 cdef inline int probcut_margin(int selectivity, int empties, int depth, int shallow) noexcept nogil:
     """How far a search to `depth` may be from one to `shallow`, at this selectivity.
 
-    It is 1.0, 1.6 or 2.2 times `deviation`, a linear model of the error in hundredths.
+    It is 0.7, 1.4 or 2.1 times `deviation`, a linear model of the error in hundredths.
     """
     cdef int deviation = DISC * (200 + 4 * (60 - empties) + 22 * (depth - shallow) - 12 * shallow)
-    return max(deviation // 100, 2 * DISC) * (10 + 6 * selectivity) // 10
+    return max(deviation // 100, 2 * DISC) * 7 * (1 + selectivity) // 10
 
 
 cdef inline int probcut(

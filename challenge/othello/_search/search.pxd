@@ -5,7 +5,7 @@ from libc.stdint cimport uint64_t
 from challenge._core.search.budget cimport Budget, Effort, View, budget_limit
 from challenge._core.search.result cimport SearchRequest, SearchResult, result_start
 from challenge.othello._eval.evaluator cimport LargeWeights, evaluator_load, evaluator_start
-from challenge.othello._eval.patterns cimport DISC
+from challenge.othello._eval.network cimport DISC
 from challenge.othello._rules.lines cimport Lines, lines_start
 from challenge.othello._rules.position cimport Position, position_empties
 from challenge.othello._search.iterative_deepening cimport (

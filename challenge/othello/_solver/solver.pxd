@@ -6,7 +6,7 @@ from challenge._core.search.abdada cimport Worker
 from challenge._core.search.budget cimport Budget, budget_limit
 from challenge._core.search.result cimport SearchRequest, SearchResult, result_start
 from challenge._core.search.team cimport team_run
-from challenge.othello._eval.patterns cimport DISC
+from challenge.othello._eval.network cimport DISC
 from challenge.othello._rules.lines cimport Lines, lines_start
 from challenge.othello._rules.position cimport Position
 from challenge.othello._search.iterative_deepening cimport (

@@ -76,7 +76,7 @@ class OthelloFrontierRecipe(LargeBoardRecipe):
         return kept | {"amounts": amounts, "phases": phases, "size": np.array([size])}
 
     def model(self) -> Any:
-        from challenge.training.othello.models import FrontierWeights
+        from challenge.training.othello.frontier_model import FrontierWeights
 
         return FrontierWeights(self.edges)
 

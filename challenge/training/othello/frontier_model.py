@@ -1,4 +1,4 @@
-"""Othello's two linear evaluations in floating point, in discs. othello/_eval has the integers."""
+"""Othello's tables for large boards in floating point, in discs. othello/_eval has the integers."""
 
 from typing import Any
 
@@ -15,39 +15,9 @@ from challenge.training.othello.traits import traits
 # How far a step for one stage also moves the others, so that a rare entry learns from all its
 # sightings.
 _SMOOTHING = 0.3
-# Adam's epsilon, which is large so that a rare pattern gets small steps. On a large board it then
-# keeps close to what its traits say.
+# Adam's epsilon, which is large so that a rare pattern gets small steps. It then keeps close to
+# what its traits say.
 _EPSILON = 0.02
-
-
-class PatternWeights(nn.Module):
-    def __init__(self) -> None:
-        super().__init__()
-        self._layout = kernel("othello/pattern_features")
-        self.unmixed = nn.Parameter(torch.zeros(self._layout.SHAPE))
-        stages = self._layout.SHAPE[1]
-        self._mixing = torch.eye(stages) + _SMOOTHING / stages
-
-    def forward(self, batch: dict[str, Tensor]) -> Tensor:
-        """For the side to move."""
-        entries = batch["entries"]
-        picked = self.unmixed.index_select(0, entries.flatten()).view(*entries.shape, -1)
-        return torch.sum(picked.sum(1) @ self._mixing * batch["stages"], 1)
-
-    def loss(self, batch: dict[str, Tensor]) -> dict[str, Tensor]:
-        return {"value": functional.mse_loss(self(batch), batch["value"])}
-
-    def groups(self) -> list[dict[str, Any]]:
-        return [{"params": [self.unmixed], "eps": _EPSILON}]
-
-    def payload(self) -> bytes:
-        steps = self.unmixed.detach() @ self._mixing * self._layout.STEPS_PER_DISC
-        return bytes((steps.round() + self._layout.ZERO).clamp(0, 255).byte().numpy().tobytes())
-
-    def load(self, payload: bytes) -> None:
-        steps = torch.tensor(np.frombuffer(payload, np.uint8)).float() - self._layout.ZERO
-        weights = steps.view_as(self.unmixed) / self._layout.STEPS_PER_DISC
-        self.unmixed.copy_(weights @ self._mixing.inverse())
 
 
 class FrontierWeights(nn.Module):

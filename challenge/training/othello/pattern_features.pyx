@@ -1,39 +1,36 @@
 """The patterns of stored positions on 8 x 8, each as the mover's discs and the opponent's."""
 
-from libc.stdint cimport uint16_t, uint64_t
+from libc.stdint cimport int64_t, uint16_t, uint64_t
 
-from challenge._core.bits cimport bits_count
+from challenge.othello._eval.network cimport (
+    CODE_BYTES, HIDDEN, LINEAR_UNITS, OUTPUT_BITS, STAGES, stage_of,
+)
 from challenge.othello._eval.patterns cimport (
-    PATTERN_ENTRIES, STAGE_SPAN, STAGES, TERMS, WEIGHT_ZERO, WEIGHTS_PER_DISC, Features, Patterns,
-    features_entries, features_of, patterns_start, stage_of,
+    PATTERN_ENTRIES, TERMS, Features, Patterns, features_entries, features_of, patterns_start,
 )
 from challenge.training.address cimport address
 
 import numpy as np
 
-SHAPE = (PATTERN_ENTRIES, STAGES)
-ZERO, STEPS_PER_DISC = WEIGHT_ZERO, WEIGHTS_PER_DISC
+CODES, LAYER, HEADS = (PATTERN_ENTRIES, CODE_BYTES), (TERMS, HIDDEN), (STAGES, HIDDEN)
+LINEAR, OUTPUT_ONE = LINEAR_UNITS, 1 << OUTPUT_BITS
 
 
 def observe(boards):
-    """The entries that each position picks, and each stage's share in its value."""
+    """The entries that each position picks, and its stage."""
     boards = np.ascontiguousarray(boards, np.uint64).reshape(-1, 2)
-    picked = np.zeros((len(boards), TERMS), np.uint16)
-    blend = np.zeros((len(boards), STAGES), np.float32)
+    picked, stages = np.zeros((len(boards), TERMS), np.uint16), np.zeros(len(boards), np.int64)
     cdef const uint64_t *discs = <uint64_t *>address(boards)
     cdef uint16_t *entries = <uint16_t *>address(picked)
-    cdef float *shares = <float *>address(blend)
+    cdef int64_t *stage = <int64_t *>address(stages)
     cdef Patterns patterns
     cdef Features features
     cdef uint64_t mine, theirs
-    cdef Py_ssize_t at, stage
-    cdef int share = 0
-    patterns_start(&patterns, NULL)
+    cdef Py_ssize_t at
+    patterns_start(&patterns)
     for at in range(len(boards)):
         mine, theirs = discs[2 * at], discs[2 * at + 1] & ~discs[2 * at]
         features = features_of(&patterns, mine, theirs)
         features_entries(&features, &patterns, mine, theirs, entries + at * TERMS)
-        stage = at * STAGES + stage_of(bits_count(~(mine | theirs)), &share)
-        shares[stage + 1] = <float>share / STAGE_SPAN
-        shares[stage] = 1 - shares[stage + 1]
-    return picked, blend
+        stage[at] = stage_of(mine, theirs)
+    return picked, stages

@@ -1,4 +1,4 @@
-"""Othello's 8 x 8 pattern weights, by least squares on the values of self-play (Buro, 1997)."""
+"""Othello's network for 8 x 8, by regression on the values of self-play (Buro, 1997)."""
 
 import random
 from collections.abc import Iterator
@@ -15,7 +15,10 @@ from challenge.training._compiled import kernel
 from challenge.training._payload import PayloadRecipe
 from challenge.training.recipe import Match, Samples
 
-_LAMBDA = 0.8
+_LAMBDA = 0.85
+_BLUNDERS = 0.05
+_BEHIND = 4  # discs. A side that trails by more plays its best, so that games stay close.
+_WARM_UP = 0.01  # of a generation's steps
 _EXACT_EMPTIES = 12
 _FEWEST_EMPTIES = 4  # the search never evaluates later positions
 
@@ -45,7 +48,7 @@ class OthelloPatternsRecipe(PayloadRecipe):
     window: int = 14_000_000
     steps: int = 4000
     batch: int = 4096
-    rate: float = 0.03
+    rate: float = 0.02
     decay: float = 0.0
 
     def __post_init__(self) -> None:
@@ -60,13 +63,28 @@ class OthelloPatternsRecipe(PayloadRecipe):
         return {"board": boards, "value": np.array([value for _, value in rows], np.float32)}
 
     def prepare(self, batch: Samples, rng: np.random.Generator) -> Samples:
-        entries, stages = kernel("othello/pattern_features").observe(batch["board"])
+        """Each batch gets one of the eight symmetries."""
+        squares = np.unpackbits(batch["board"].view(np.uint8), bitorder="little").reshape(-1, 8, 8)
+        turned = np.rot90(squares.swapaxes(1, 2) if rng.integers(2) else squares, rng.integers(4), (1, 2))
+        boards = np.packbits(turned, bitorder="little").view(np.uint64)
+        entries, stages = kernel("othello/pattern_features").observe(boards)
         return {"entries": entries.astype(np.int64), "stages": stages, "value": batch["value"]}
 
     def model(self) -> Any:
-        from challenge.training.othello.models import PatternWeights
+        from challenge.training.othello.pattern_model import PatternNetwork
 
-        return PatternWeights()
+        return PatternNetwork()
+
+    def optimiser(self, model: Any) -> Any:
+        from torch.optim import AdamW
+
+        return AdamW(model.groups(self.rate), self.rate, (0.9, 0.99), weight_decay=self.decay)
+
+    def schedule(self, generation: int, done: float) -> float:
+        return min(done / _WARM_UP, 1, 1.3 * (1 - done))
+
+    def constrain(self, model: Any) -> None:
+        model.constrain()
 
     def gate(self) -> Match:
         return Match(game="othello", sizes=(8,), nodes=self.nodes, opening_plies=6)
@@ -77,12 +95,13 @@ def _play_game(weights: bytes, nodes: int, rng: random.Random) -> Iterator[tuple
     board, storage = Board(), bytearray(MEGABYTE)
     steps: list[tuple[Any, int, float, bool]] = []
     # In some games one side blunders often, as the engine must also judge lopsided positions.
-    opening, careless, seed = rng.randrange(2, 16), rng.randrange(8), rng.getrandbits(63)
+    opening, careless, seed = rng.randrange(2, 14), rng.randrange(20), rng.getrandbits(63)
     while not board.is_over() and (empties := 64 - sum(board.discs())) >= _FEWEST_EMPTIES:
         effort = nodes if empties > _EXACT_EMPTIES else 10**9
         report = search(board, nodes=effort, seed=seed, storage=storage, weights=weights)
         move, sign = report.move, 1 - 2 * board.turn
-        if len(steps) < opening or rng.random() < (0.4 if board.turn == careless else 0.07):
+        chance = 1 if len(steps) < opening else 0.4 if board.turn == careless else _BLUNDERS
+        if rng.random() < chance and (board.turn == careless or (report.value or 0) > -_BEHIND):
             move = rng.choice(board.legal_moves())
         if report.value is not None:  # a forced move has none
             steps.append((board.observation()[:2], sign, sign * report.value, move == report.move))

@@ -7,16 +7,9 @@ from challenge._core.binding.board import search
 from challenge.othello import Board, solve
 from challenge.training.othello.patterns import OthelloPatternsRecipe
 from tests.support import random_position
-from tests.training.recipes.support import (
-    fitted,
-    load_kernel,
-    losses,
-    model_of,
-    shipped,
-    tensors,
-)
+from tests.training.recipes.support import fitted, load_kernel, losses, model_of, shipped
 
-pytest.importorskip("torch")
+torch = pytest.importorskip("torch")
 
 SHIPPED = shipped("othello", "patterns")
 RECIPE = OthelloPatternsRecipe(games=30, nodes=1, steps=40, batch=256, rate=0.1)
@@ -42,9 +35,28 @@ def test_the_model_of_the_shipped_file_is_the_engines_evaluation():
             boards.append(bitboards(board))
             expected.append(-each.value)
             board.pop()
-    samples = {"board": np.array(boards, np.uint64), "value": np.zeros(len(boards))}
-    values = model_of(RECIPE, SHIPPED)(tensors(RECIPE, samples))
+    entries, stages = load_kernel("othello/pattern_features").observe(boards)
+    batch = {"entries": torch.tensor(entries.astype(int)), "stages": torch.tensor(stages)}
+    values, _ = model_of(RECIPE, SHIPPED)(batch)
     assert values.tolist() == pytest.approx(expected, abs=1 / 60)
+
+
+def test_a_quadrant_counts_its_own_squares():
+    """Empty squares, moves and replies, up to 11, 4 and 4, as the digits of its entry."""
+    observe = load_kernel("othello/pattern_features").observe
+    [full] = observe([[2**64 - 1, 0]])[0].astype(int)
+    for plies in range(10, 56, 5):
+        board = random_position(Board(), plies, seed=plies)
+        mine, theirs = board.cells(board.turn), board.cells(board.turn.opponent)
+        empty = {divmod(at, 8) for at in range(64)} - {*mine, *theirs}
+        moves = [Board.from_cells(8, mine, theirs, side).legal_moves() for side in (0, 1)]
+        [entries] = observe([bitboards(board)])[0] - full
+        for quadrant, entry in enumerate(entries[-4:]):
+            counts = [
+                sum((row // 4, col // 4) == divmod(quadrant, 2) for row, col in cells)
+                for cells in (empty, *moves)
+            ]
+            assert entry == np.minimum(counts, [11, 4, 4]) @ [25, 5, 1]
 
 
 def test_the_shipped_file_quantises_back_to_itself():
