@@ -47,10 +47,10 @@ def test_against_mohex(size, seconds, nodes, games, time_share, target):
 @pytest.mark.parametrize(
     ("size", "nodes", "games", "target"),
     [
-        (8, 33_750, 100, 0.5),
+        (8, 45_000, 100, 0.5),
         (11, 60_000, 100, 0.8),
         (13, 45_000, 100, 0.8),
-        (19, 22_000, 60, 0.8),
+        (19, 30_000, 60, 0.8),
         (32, 8437, 40, 0.6),
         (64, 4218, 20, 0.6),
     ],

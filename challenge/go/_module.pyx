@@ -376,7 +376,7 @@ cdef class CompiledBoard(BoardBinding):
 
     def _payload_fault(self, bytes payload not None):
         if not network_is_sound(<const char *>payload, len(payload)):
-            return "is not a network of at most 64 channels that the kernel can run"
+            return "is not a network of 40 inputs and at most 64 channels that the kernel can run"
 
     def _weights_needed(self):
         return "go", "GO_OWNERSHIP", PLANES, self.game.grid.size, self.game.grid.size

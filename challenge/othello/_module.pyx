@@ -17,6 +17,7 @@ from challenge._core.search.result cimport (
 from challenge._core.storage.frame cimport GAME_OTHELLO
 from challenge._core.storage.turn cimport PLAYER_ENGINE, PLAYER_GREEDY, PLAYER_RANDOM
 from challenge.othello._entry cimport Othello as c_Othello, choose_move, solve, take_turn
+from challenge.othello._eval.network cimport MAX_WEIGHT, PatternNetwork, network_is_sound
 from challenge.othello._eval.weights cimport default_weights, weights_size
 from challenge.othello._rules.bitboard cimport bitboard_moves, cell_of_square
 from challenge.othello._rules.observation cimport PLANES, position_mask, position_observe
@@ -219,6 +220,13 @@ cdef class CompiledBoard(BoardBinding):
 
     cdef Weights own_weights(self) noexcept:
         return Weights(default_weights(self.position.size), weights_size(self.position.size))
+
+    def _payload_fault(self, bytes payload not None):
+        fault = super()._payload_fault(payload)
+        if fault or self.position.size != 8:
+            return fault
+        if not network_is_sound(<const PatternNetwork *><const char *>payload):
+            return f"has a weight beyond {MAX_WEIGHT} in its hidden layer"
 
     def _weights_needed(self):
         architecture = "OTHELLO_PATTERNS" if self.position.size == 8 else "OTHELLO_CONTROL"

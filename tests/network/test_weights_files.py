@@ -17,6 +17,7 @@ from challenge._core.network.weights import Architecture, pack, unpack
 from challenge._games import GAMES
 from challenge.arena._entries.specs import parse_entries
 from tests.network.handmade import resnet_file, resnet_payload
+from tests.othello.positions import playable
 from tests.support import ROOT, random_position
 
 HEX, PATTERNS, FRONTIER = (
@@ -32,7 +33,8 @@ def reversed_payload(path):
     game, architecture, payload = unpack(path.read_bytes())
     if architecture == Architecture.HEX_CASCADE:  # its candidate network alone may be any bytes
         architecture, payload = Architecture.HEX_CANDIDATES, payload[:CANDIDATES_BYTES]
-    return pack(game, architecture, payload[::-1])
+    size = 8 if architecture == Architecture.OTHELLO_PATTERNS else None
+    return pack(game, architecture, playable(size, payload[::-1]))
 
 
 def test_the_header_is_as_documented():

@@ -7,6 +7,7 @@ from tests.reference import othello as reference
 from tests.support import ROOT, random_position
 
 TABLES = ROOT / "tests" / "othello" / "data" / "frontier-tables.weights"
+LAYER = slice(175_296, 175_296 + 52 * 32 * 4)  # of the weights for 8 x 8
 """A file of the architecture OTHELLO_FRONTIER, from our own games."""
 
 
@@ -24,6 +25,14 @@ def shipped_weights(size):
     name = "patterns" if size == 8 else "frontier"
     file = ROOT / "challenge" / "othello" / "_eval" / f"{name}.weights"
     return unpack(file.read_bytes()).payload
+
+
+def playable(size, payload):
+    """Any bytes, with the hidden layer of 8 x 8 brought within its bounds."""
+    changed = bytearray(payload)
+    if size == 8:
+        changed[LAYER] = bytes((byte // 2 - 64) % 256 for byte in payload[LAYER])
+    return bytes(changed)
 
 
 def as_file(size, payload):

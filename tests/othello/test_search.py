@@ -7,7 +7,7 @@ from challenge import MEGABYTE, PASS, configure
 from challenge._core.binding.board import search
 from challenge.othello import Board, best_move, solve
 from challenge.othello._api.effort import contest_effort
-from tests.othello.positions import TABLES, as_file, ending, shipped_weights
+from tests.othello.positions import TABLES, as_file, ending, playable, shipped_weights
 from tests.support import random_position
 
 
@@ -108,7 +108,8 @@ def test_the_weights_are_those_given(size):
     board, weights = random_position(Board(size), 20, seed=0), shipped_weights(size)
     own = search(board, nodes=2000).root_moves
     assert search(board, nodes=2000, weights=as_file(size, weights)).root_moves == own
-    assert search(board, nodes=2000, weights=as_file(size, weights[::-1])).root_moves != own
+    other = as_file(size, playable(size, weights[::-1]))
+    assert search(board, nodes=2000, weights=other).root_moves != own
 
 
 def play_out(board, engine, rival):
@@ -143,7 +144,8 @@ def test_any_bytes_are_safe_as_weights(size):
     board = random_position(Board(size), size * size // 2, seed=0)
     extremes = [bytes([byte]) * length for byte in (0, 127, 128, 255)]
     for weights in [*extremes, random.Random(0).randbytes(length)]:
-        check_result(board, search(board, nodes=2000, weights=as_file(size, weights)))
+        file = as_file(size, playable(size, weights))
+        check_result(board, search(board, nodes=2000, weights=file))
 
 
 @pytest.mark.parametrize(("byte", "sign"), [(127, 1), (128, -1)])

@@ -17,7 +17,7 @@ if TYPE_CHECKING:
     from _typeshed import WriteableBuffer
 
 # `python -m bench.analysis.calibrate go --write` fits the numbers again.
-CALIBRATION = Calibration((1.715, 0.053, -0.293, 0.081), cells=(49, 169), nodes=(16, 400))
+CALIBRATION = Calibration((0.186, -0.095, -0.058, 0.207), cells=(49, 169), nodes=(16, 400))
 
 
 def _final_score(board: Board) -> float:

@@ -16,7 +16,7 @@ if TYPE_CHECKING:
     from _typeshed import WriteableBuffer
 
 # `python -m bench.analysis.calibrate othello --write` fits the numbers again.
-BITBOARD = Calibration((-3.972, 0.529, 0.0, 0.188), cells=(64, 64), nodes=(300, 100000))
+BITBOARD = Calibration((-5.592, 1.69, 0.0, 0.306), cells=(64, 64), nodes=(300, 100000))
 LARGE_BOARD = Calibration((-2.55, 2.958, -0.748, 0.058), cells=(16, 4096), nodes=(100, 3000))
 
 

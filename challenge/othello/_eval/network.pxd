@@ -32,6 +32,7 @@ cdef enum:
     HIDDEN = HIDDEN_QUADS * QUAD_HIDDEN
     LINEAR_UNITS = 3
     STAGES = 61        # by the empty squares
+    MAX_WEIGHT = 64    # of the hidden layer, or AVX2's products would saturate
     OUTPUT_BITS = 16   # a disc, in the sum of the outputs
 
 
@@ -44,6 +45,15 @@ cdef struct PatternNetwork:
     uint8_t codes[PATTERN_ENTRIES][CODE_BYTES]
     int8_t layer[TERMS][HIDDEN][4]   # a code is read with the byte behind it, whose weight is 0
     Head heads[STAGES][HIDDEN]
+
+
+cdef inline bint network_is_sound(const PatternNetwork *network) noexcept nogil:
+    cdef const int8_t *weights = <const int8_t *>network.layer
+    cdef size_t index
+    for index in range(sizeof(network.layer)):
+        if not -MAX_WEIGHT <= weights[index] <= MAX_WEIGHT:
+            return False
+    return True
 
 
 cdef inline int stage_of(uint64_t mine, uint64_t theirs) noexcept nogil:

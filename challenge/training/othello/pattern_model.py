@@ -38,7 +38,7 @@ class PatternNetwork(nn.Module):
 
     def _all_heads(self) -> Tensor:
         """For each stage, the biases and the output weights."""
-        return self.heads + torch.tensordot(self._blend, self.knots, 1)
+        return self.heads + torch.einsum("sk,kpu->spu", self._blend, self.knots)
 
     def forward(self, batch: dict[str, Tensor]) -> tuple[Tensor, Tensor]:
         """The values in discs for the side to move, and the hidden units' sums."""

@@ -65,7 +65,8 @@ class OthelloPatternsRecipe(PayloadRecipe):
     def prepare(self, batch: Samples, rng: np.random.Generator) -> Samples:
         """Each batch gets one of the eight symmetries."""
         squares = np.unpackbits(batch["board"].view(np.uint8), bitorder="little").reshape(-1, 8, 8)
-        turned = np.rot90(squares.swapaxes(1, 2) if rng.integers(2) else squares, rng.integers(4), (1, 2))
+        mirrored = squares[:, ::-1] if rng.integers(2) else squares
+        turned = np.rot90(mirrored, int(rng.integers(4)), (1, 2))
         boards = np.packbits(turned, bitorder="little").view(np.uint64)
         entries, stages = kernel("othello/pattern_features").observe(boards)
         return {"entries": entries.astype(np.int64), "stages": stages, "value": batch["value"]}
