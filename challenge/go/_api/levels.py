@@ -30,10 +30,10 @@ def novice_move(board: Board, rng: random.Random) -> Move:
 LEVELS = Levels(
     {
         "beginner": Level(nodes=8, lapses=1),
-        "easy": Level(nodes=8, lapses=0.75),
-        "medium": Level(nodes=8, lapses=0.52),
-        "hard": Level(nodes=16, lapses=0.33),
-        "expert": Level(nodes=32, lapses=0.17),
+        "easy": Level(nodes=8, lapses=0.83),
+        "medium": Level(nodes=8, lapses=0.61),
+        "hard": Level(nodes=16, lapses=0.4),
+        "expert": Level(nodes=32, lapses=0.2),
         "full": FULL,
     },
     novice_move,
