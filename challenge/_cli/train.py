@@ -18,6 +18,7 @@ HELP = "train a set of weights by self-play"
 # Named here, since every command loads this file and the recipes are slow to import.
 RECIPES = (
     "resnet",
+    "go-ownership",
     "hex-candidates",
     "hex-cascade",
     "othello-patterns",
