@@ -171,8 +171,10 @@ cdef inline void search(
         tree.favoured = cleanup
         if not has_cleanup:
             plane_add(&tree.favoured, NO_POINT)
-        raise_favoured(tree)
-        if abs(tree.root.mean.value) > SAFE:
+        # The side that seems to have lost looks as hard as ever, as one move may save a group.
+        if has_cleanup or tree.root.mean.value > 0:
+            raise_favoured(tree)
+        if tree.root.mean.value > SAFE:
             tree.haste = DECIDED_HASTE
     if request.explore:
         tree.haste = 0
