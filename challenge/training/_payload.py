@@ -13,6 +13,11 @@ if TYPE_CHECKING:
 _WARM_UP = 0.01  # of a generation's steps
 
 
+def trapezoid(done: float, slope: float) -> float:
+    """A rate's share: up, level, and down to nothing, so that the last steps' noise is not kept."""
+    return min(done / _WARM_UP, 1, slope * (1 - done))
+
+
 @dataclass(frozen=True, kw_only=True)
 class PayloadRecipe(Recipe):
     """Its model has the methods `loss(batch)`, `payload()` and the reverse, `load(payload)`, and
@@ -77,5 +82,4 @@ class ConvolutionalRecipe(PayloadRecipe):
         return Muon(model, self.rate, self.decay)
 
     def schedule(self, generation: int, done: float) -> float:
-        """Down to nothing, so that the noise of the last steps is not kept."""
-        return min(done / _WARM_UP, 1, 1.5 * (1 - done))
+        return trapezoid(done, 1.5)

@@ -7,8 +7,8 @@ from tests.reference import othello as reference
 from tests.support import ROOT, random_position
 
 TABLES = ROOT / "tests" / "othello" / "data" / "frontier-tables.weights"
-LAYER = slice(175_296, 175_296 + 52 * 32 * 4)  # of the weights for 8 x 8
 """A file of the architecture OTHELLO_FRONTIER, from our own games."""
+LAYER = slice(175_296, 175_296 + 52 * 32 * 4)  # of the weights for 8 x 8
 
 
 def reference_of(board):

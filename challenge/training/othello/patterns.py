@@ -12,13 +12,12 @@ from challenge._core.network.weights import Architecture
 from challenge._core.types import MEGABYTE
 from challenge.othello import Board
 from challenge.training._compiled import kernel
-from challenge.training._payload import PayloadRecipe
+from challenge.training._payload import PayloadRecipe, trapezoid
 from challenge.training.recipe import Match, Samples
 
 _LAMBDA = 0.85
 _BLUNDERS = 0.05
 _BEHIND = 4  # discs. A side that trails by more plays its best, so that games stay close.
-_WARM_UP = 0.01  # of a generation's steps
 _EXACT_EMPTIES = 12
 _FEWEST_EMPTIES = 4  # the search never evaluates later positions
 
@@ -82,7 +81,7 @@ class OthelloPatternsRecipe(PayloadRecipe):
         return AdamW(model.groups(self.rate), self.rate, (0.9, 0.99), weight_decay=self.decay)
 
     def schedule(self, generation: int, done: float) -> float:
-        return min(done / _WARM_UP, 1, 1.3 * (1 - done))
+        return trapezoid(done, 1.3)
 
     def constrain(self, model: Any) -> None:
         model.constrain()
