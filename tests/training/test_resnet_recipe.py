@@ -9,6 +9,7 @@ import pytest
 
 from challenge._core.binding.board import search
 from challenge._core.network.weights import Architecture, pack
+from challenge._core.types import PASS
 from challenge.training import ResnetRecipe, train
 from tests.support import ROOT
 
@@ -44,6 +45,8 @@ def test_the_samples_are_those_of_a_game(game):
             ends = [each for each in children(board) if shows(each, *later)]
             if len(later):
                 board = ends[0]
+        if game.territory and len(movers) == 2 * SIZES["go"] ** 2:  # the game was cut off
+            ends = [*map(passed_out, children(board))]
         results = [[{None: 0, side: 1}.get(end.winner(), -1) for side in movers] for end in ends]
         assert samples["value"].tolist() in results
 
@@ -53,6 +56,12 @@ def children(board):
         child = board.copy()
         child.push(move)
         yield child
+
+
+def passed_out(board):
+    while not board.is_over():
+        board.push(PASS)
+    return board
 
 
 def shows(board, planes=None):
