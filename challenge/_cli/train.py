@@ -23,6 +23,7 @@ RECIPES = (
     "hex-cascade",
     "othello-patterns",
     "othello-frontier",
+    "othello-ownership",
     "othello-control",
     "accordion-ranking",
 )

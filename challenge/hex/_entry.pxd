@@ -40,7 +40,7 @@ cdef extern from "hex_network_weights.h" nogil:
 
 cdef enum:
     SNAPSHOT_LAYOUT = 2    # raise it when Position changes
-    WORKSPACE_LAYOUT = 3   # raise it when anything behind the frame changes its form or meaning
+    WORKSPACE_LAYOUT = 4   # raise it when anything behind the frame changes its form or meaning
     PROOF_NODES = 384      # in play; `solve` has more
     TREE_BYTES = 526584    # all that is left
 

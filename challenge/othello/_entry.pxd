@@ -33,7 +33,7 @@ from challenge.othello._solver.solver cimport SolveOptions, solve_position
 
 cdef enum:
     SNAPSHOT_LAYOUT = 1    # raise it when Position changes
-    WORKSPACE_LAYOUT = 3   # raise it when the table, or the meaning of its values, changes
+    WORKSPACE_LAYOUT = 4   # raise it when the table, or the meaning of its values, changes
     TABLE_SLOTS = 64428    # as many whole buckets as fit
 
 

@@ -11,6 +11,7 @@ from challenge.training.hex.cascade import HexCascadeRecipe
 from challenge.training.hex.recipe import HexCandidatesRecipe
 from challenge.training.othello.control import OthelloControlRecipe
 from challenge.training.othello.frontier import OthelloFrontierRecipe
+from challenge.training.othello.ownership import OthelloOwnershipRecipe
 from challenge.training.othello.patterns import OthelloPatternsRecipe
 from challenge.training.recipe import Match, PairedTasks, Recipe, Samples
 from challenge.training.resnet_recipe import ResnetRecipe
@@ -24,6 +25,7 @@ __all__ = [
     "Match",
     "OthelloControlRecipe",
     "OthelloFrontierRecipe",
+    "OthelloOwnershipRecipe",
     "OthelloPatternsRecipe",
     "PairedTasks",
     "Recipe",

@@ -11,6 +11,7 @@ RECIPES = {
     "hex-cascade": ("hex.cascade", "HexCascadeRecipe"),
     "othello-patterns": ("othello.patterns", "OthelloPatternsRecipe"),
     "othello-frontier": ("othello.frontier", "OthelloFrontierRecipe"),
+    "othello-ownership": ("othello.ownership", "OthelloOwnershipRecipe"),
     "othello-control": ("othello.control", "OthelloControlRecipe"),
     "go-ownership": ("go.recipe", "GoOwnershipRecipe"),
     "accordion-ranking": ("accordion.recipe", "AccordionRankingRecipe"),

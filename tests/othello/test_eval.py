@@ -63,15 +63,26 @@ def test_the_longest_flips_with_any_weights(probe):
     check_trace(probe, start, [(31, 31)], random.Random(0).randbytes(len(shipped_weights(64))))
 
 
-def test_only_a_side_that_holds_a_squeeze_runs_for_a_corner(probe):
-    block = {(row, col) for row in range(1, 9) for col in range(7, 15)}
-    core = sorted((row, col) for row, col in block if 1 < row < 8 and 7 < col < 14)
+def test_only_a_side_that_holds_a_squeeze_is_greedy(probe):
+    block = {(row, col) for row in range(1, 17) for col in range(7, 23)}
+    core = sorted((row, col) for row, col in block if 1 < row < 16 and 7 < col < 22)
     shell, weights = sorted(block - {*core}), shipped_weights(30)
     squeezer, squeezed = Board.from_cells(30, core, shell), Board.from_cells(30, shell, core)
     own, other = (trace(probe, board, [], weights)[2] for board in (squeezer, squeezed))
     assert all(own.values())
-    assert other == {"control": own["control"], "pull": 0, "edge": 0, "corner": 0, "greed": 0}
+    assert other == own | {"greed": 0}
     check_trace(probe, squeezer, [(0, 6)], weights)
+
+
+def test_control_is_cheaper_once_the_corners_are_taken(probe):
+    inside = [(row, col) for row in range(12) for col in range(1, 11)]
+    corners = [(0, 0), (0, 11), (11, 0), (11, 11)]
+    open_, settled = (
+        trace(probe, Board.from_cells(12, inside, discs), [], shipped_weights(12))[2]["control"]
+        for discs in ([*corners[:3], (5, 0)], corners)
+    )
+    assert open_ == pytest.approx(4 * settled, rel=0.02)
+    assert settled > 0
 
 
 def test_a_file_of_tables_alone_is_evaluated_by_them(probe):

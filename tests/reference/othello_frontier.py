@@ -111,8 +111,11 @@ def score(board, payload, tables, head, prices):
     black, white = ((512 + max(each, 0)) ** 2 for each in reserves(board, payload, head))
     total = tables_margin(board, tables) + prices["control"] * (black - white) / (black + white)
     for cell, side in board.discs.items():
-        edges = sum(x in (0, last) for x in cell)
-        total += (1 - 2 * side) * (prices["edge"] * edges + prices["corner"] * (edges == 2))
-    steps = min(sum(min(x, last - x) for x in cell) for cell in board.discs)
+        corner = tuple(0 if 2 * x < last else last for x in cell)
+        steps = sorted(abs(x - y) for x, y in zip(cell, corner, strict=True))
+        if cell == corner:
+            total += (1 - 2 * side) * prices["corner"]
+        elif corner not in board.discs and steps[1] == 1:
+            total -= (1 - 2 * side) * prices["x_square" if steps[0] else "c_square"]
     own_discs = list(board.discs.values()).count(0)
-    return total - prices["pull"] * max(steps, 5) - 512 * empties // (own_discs + 1)
+    return total - 512 * empties // (own_discs + 1)

@@ -11,7 +11,7 @@ from libc.string cimport memset
 from challenge._core.bits cimport bit, bits_count, bits_first, bits_last
 from challenge._core.cell cimport MAX_CELLS, MAX_SIZE, cell_at, cell_col, cell_row
 from challenge.othello._eval.control cimport (
-    CONTROL_ONE, Plan, Prices, control_of, fewest_steps, plan_prices, rim_score, steps_to_corner,
+    CONTROL_ONE, Plan, Prices, control_of, corners_score, empty_corners, plan_prices,
 )
 from challenge.othello._eval.frontier cimport (
     LineShape, Ray, line_shape, ray_downwards, ray_reach, ray_upwards, rays_movers, rays_union,
@@ -25,10 +25,9 @@ from challenge.othello._eval.tables cimport (
 )
 from challenge.othello._rules.lines cimport (
     LINES, LineFlips, Lines, cell_along, cell_on_line, line_axis, line_through, lines_play,
-    lines_rows, lines_start, lines_undo, place_in_line,
+    lines_start, lines_undo, place_in_line,
 )
 from challenge.othello._rules.position cimport BLACK, WHITE, Position
-from challenge.othello._rules.rows cimport rows_occupied
 
 
 cdef enum:
@@ -67,7 +66,6 @@ cdef struct Tally:
     int64_t reserves[2]
     int moves[2]
     int32_t score
-    int steps                       # from a corner to the nearest disc
     int ray_changes, cell_changes   # the heights of the undo stacks
 
 
@@ -152,7 +150,7 @@ cdef inline void evaluator_load(
             count += 1
 
     # 2. The weights that depend on those.
-    evaluator.prices = plan_prices(&weights.plan, size, empties, control_of(
+    evaluator.prices = plan_prices(&weights.plan, &evaluator.lines, control_of(
         tally.reserves[engine_side], tally.reserves[1 - engine_side]))
     tables_load(evaluator.tables, &weights.tables, size, empties,
                 safe_moves(evaluator, engine_side), safe_moves(evaluator, 1 - engine_side))
@@ -163,7 +161,6 @@ cdef inline void evaluator_load(
         for direction in range(8):
             tally.rays += tables_ray_score(evaluator.tables,
                                            evaluator.cells[frontier[index]].rays[direction])
-    tally.steps = fewest_steps(&evaluator.lines)
     evaluator_add_up(evaluator)
 
 
@@ -178,7 +175,7 @@ cdef inline int64_t control_score(const Evaluator *evaluator) noexcept nogil:
 
 
 cdef inline int64_t evaluator_margin(const Evaluator *evaluator) noexcept nogil:
-    """The score without the risk of a wipe-out and the run for a corner."""
+    """The score without the risk of a wipe-out and the price of the corners."""
     return evaluator.tally.rays + control_score(evaluator) + tables_board_score(
         evaluator.tables, evaluator.lines.size, evaluator.lines.lead, safe_moves(evaluator, BLACK),
         safe_moves(evaluator, WHITE),
@@ -196,10 +193,9 @@ cdef inline int wipe_out_risk(const Evaluator *evaluator) noexcept nogil:
 
 
 cdef inline void evaluator_add_up(Evaluator *evaluator) noexcept nogil:
-    cdef int64_t charges = wipe_out_risk(evaluator) + evaluator.prices.pull * evaluator.tally.steps
     evaluator.tally.score = clamped_score(
-        evaluator_margin(evaluator) + rim_score(&evaluator.prices, &evaluator.lines)
-        - charges * (1 - 2 * evaluator.engine_side)
+        evaluator_margin(evaluator) + corners_score(&evaluator.prices, &evaluator.lines)
+        - wipe_out_risk(evaluator) * (1 - 2 * evaluator.engine_side)
     )
 
 
@@ -212,7 +208,7 @@ cdef inline int safe_moves(const Evaluator *evaluator, int side) noexcept nogil:
     cdef int last = evaluator.lines.size - 1, moves = evaluator.tally.moves[side], bottom
     cdef uint64_t corners
     for bottom in range(2):
-        corners = ~rows_occupied(lines_rows(&evaluator.lines), bottom * last) & (1 | bit(last))
+        corners = empty_corners(&evaluator.lines, bottom * last)
         moves -= bits_count(evaluator.legal[side][last - 1 if bottom else 1]
                             & (corners << 1 | corners >> 1))
     return moves
@@ -319,7 +315,6 @@ cdef inline void evaluator_play(
     cdef CellChange *change
     undo.side, undo.cell, undo.tally = side, cell, evaluator.tally
     lines_play(&evaluator.lines, side, cell, &undo.flips)
-    evaluator.tally.steps = min(evaluator.tally.steps, steps_to_corner(cell, evaluator.lines.size))
 
     # 1. The rays: along the move's own lines, then across each run that it flips.
     for index in range(8):

@@ -10,6 +10,7 @@
 from libc.stdint cimport int8_t, int16_t, int32_t, uint8_t, uint16_t, uint64_t
 
 from challenge._core.bits cimport Quad, bits_count, quad_add_shorts, quad_all
+from challenge._core.network.convolution cimport has_vnni
 from challenge.othello._eval.patterns cimport (
     PATTERN_ENTRIES, TERMS, Features, Patterns, features_entries,
 )
@@ -17,7 +18,6 @@ from challenge.othello._eval.patterns cimport (
 
 cdef extern from "challenge/othello/_eval/pattern_layer.h" nogil:
     Quad layer_products(const uint8_t *code, const int8_t *weights)
-    bint has_vnni()
     void layer_vnni(Quad *sums, const uint8_t *codes, const uint16_t *entries,
                     const int8_t *weights, int terms)
     Quad layer_add_outputs(Quad totals, Quad sums, const void *head, int linear)

@@ -1,7 +1,8 @@
 """The reserve network of Othello's large boards, by TD(lambda) (Sutton, 1988), and its plan.
 
 The network learns the lead in moves over the next stretch of the game. Every ply labels that anew,
-so it takes a few thousand games where the final margin would take millions.
+so it takes a few thousand games where the final margin would take millions. What counts in the
+end is who runs out of moves first, so the corners at the end are a last reward.
 
 A target is the model's own value of a later position, so values travel back through the game
 during a fit. The later position is drawn so that the mean target is the lambda-return.
@@ -13,18 +14,17 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from challenge._core.network.weights import Architecture, pack
 from challenge.training._compiled import kernel
-from challenge.training.othello.bonus import SQUEEZER, with_bonus
 from challenge.training.othello.large_recipe import LargeBoardRecipe
-from challenge.training.othello.margins import Player, final_margin, shipped_tables
 from challenge.training.othello.styles import Style, draw_rival
-from challenge.training.recipe import PairedTasks, Samples
+from challenge.training.recipe import Samples
 
 _LAMBDA = 0.6
 _HORIZON = 2  # the lead in moves is a mean over about this many plies for each cell of a side
-_RIVAL_EFFORT = 10  # a rival in the gate gets one in so many of the nodes
-_PLAN = "early", "late", "pull", "edge", "corner", "greed"  # as in struct Plan
+_CORNER = 0.5  # at the end, each counts as a lasting lead in moves of 2 to this power
+_LAST_RINGS = 8  # times the size. Of the positions with more empty cells,
+_EARLY_SHARE = 0.3  # this share is kept.
+_PLAN = "early", "late", "corner", "x_square", "c_square", "greed"  # as in struct Plan
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -36,8 +36,9 @@ class OthelloControlRecipe(LargeBoardRecipe):
         positions: in each task, at least.
         nodes: for each move in the gate.
         early, late: the price of control, as a share of the board, and that in the last rings.
-        pull, edge: the price of a step towards a corner and of a disc on an edge, over the size.
-        corner: the price of a corner, as a share of the board.
+        corner: the price of a corner, in discs for each cell of a side past the eighth.
+        x_square, c_square: likewise, the cost of a disc next to an empty corner: on the diagonal,
+            and on an edge.
         greed: how far a plain count of discs replaces the tables while a squeeze is held.
 
     Raises:
@@ -50,13 +51,13 @@ class OthelloControlRecipe(LargeBoardRecipe):
 
     name = "othello-control"
 
-    sizes: tuple[int, ...] = (12, 18, 28)
+    sizes: tuple[int, ...] = (20, 28, 40, 56)
     nodes: int = 5000
-    early: float = 0.1
-    late: float = 0.8
-    pull: float = 1.0
-    edge: float = 0.25
-    corner: float = 0.15
+    early: float = 0.05
+    late: float = 0.9
+    corner: float = 5.0
+    x_square: float = 1.7
+    c_square: float = 0.4
     greed: float = 0.75
     tasks: int = 24
     steps: int = 2000
@@ -70,12 +71,7 @@ class OthelloControlRecipe(LargeBoardRecipe):
                 raise ValueError(f"{setting} must be from 0 to {most}, not {value}")
 
     def play(self, weights: bytes, generation: int, seed: int) -> Samples:
-        rng, payload = np.random.default_rng(seed), self._payload_of(weights)
-        size, games, count = int(rng.choice(self.sizes)), [], 0
-        while count < self.positions:
-            games.append(_play_game(payload, size, rng))
-            count += len(games[-1]["now"])
-        return {name: np.concatenate([game[name] for game in games]) for name in games[0]}
+        return self._play_games(_play_game, weights, np.random.default_rng(seed))
 
     def prepare(self, batch: Samples, rng: np.random.Generator) -> Samples:
         boards = np.concatenate([batch["now"], batch["later"]])
@@ -87,20 +83,6 @@ class OthelloControlRecipe(LargeBoardRecipe):
 
         return ReserveNetwork([getattr(self, setting) for setting in _PLAN])
 
-    def gate(self) -> PairedTasks:
-        """A contest is scored by the margins over a field, which games between two near equals
-        do not show."""
-        return PairedTasks(score=self._margin, unit="mean margin")
-
-    def _margin(self, weights: bytes, seed: int) -> float:
-        """Over a hastier player of the shipped tables alone, which half the time squeezes."""
-        rng, tables = np.random.default_rng(seed), shipped_tables()
-        if rng.random() < 0.5:
-            tables = with_bonus(tables, SQUEEZER)
-        file = pack("othello", Architecture.OTHELLO_FRONTIER, tables)
-        rival = Player(file, -(-self.nodes // _RIVAL_EFFORT))
-        return final_margin(Player(weights, self.nodes), rival, int(rng.choice(self.sizes)), seed)
-
     def schedule(self, generation: int, done: float) -> float:
         """Down to nothing, as the noise of the last steps stays in the weights."""
         return 1 - done
@@ -110,19 +92,32 @@ def _play_game(payload: bytes, size: int, rng: np.random.Generator) -> Samples:
     """Each position with a later one, and Black's discounted lead in moves between the two."""
     rival, stride = draw_rival(size, rng), size // 4 | 1  # odd, so that the movers alternate
     styles, first = [Style(), rival][:: rng.choice([1, -1])], rival.handicap + rng.integers(stride)
-    boards, _, ratios, _ = kernel("othello/large_games").play_game(
-        payload, size, styles, first, stride, rng.integers(2**63)
+    every, _, ratios, _ = kernel("othello/large_games").play_game(
+        payload, size, styles, first, 1, rng.integers(2**63)
     )
-    count, decay = len(boards), 1 - 1 / (_HORIZON * size)
+    boards, decay = every[::stride], 1 - 1 / (_HORIZON * size)
+    count = len(boards)
     later = np.minimum(np.arange(count) + rng.geometric(1 - _LAMBDA, count), count)
     plies = first + stride * np.arange(count)
-    ends = np.append(plies, len(ratios))[later]
+    rewards = np.append((1 - decay) * ratios, _CORNER * _corner_lead(every[-1]) if count else 0)
+    ends = np.append(plies, len(rewards))[later]
     # From the end backwards, so that the small terms are not lost.
-    terms = (1 - decay) * ratios * decay ** np.arange(len(ratios))
+    terms = rewards * decay ** np.arange(len(rewards))
     tails: NDArray[np.float64] = np.append(np.cumsum(terms[::-1])[::-1], 0)
-    return {
+    samples = {
         "now": boards,
         "later": boards[np.minimum(later, count - 1)],
         "reward": ((tails[plies] - tails[ends]) / decay**plies).astype(np.float32),
         "discount": (decay ** (ends - plies) * (later < count)).astype(np.float32),
     }
+    kept = (plies > size * (size - _LAST_RINGS)) | (rng.random(count) < _EARLY_SHARE)
+    return {name: rows[kept] for name, rows in samples.items()}
+
+
+def _corner_lead(board: NDArray[np.uint64]) -> int:
+    corners = [0, len(board) - 1]
+    return sum(
+        (black >> col & 1) - (white >> col & 1)
+        for black, white in board[corners].tolist()
+        for col in corners
+    )

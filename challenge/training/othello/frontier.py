@@ -58,14 +58,11 @@ class OthelloFrontierRecipe(LargeBoardRecipe):
         self.require(0.1, "edges")
 
     def play(self, weights: bytes, generation: int, seed: int) -> Samples:
-        rng, payload = np.random.default_rng(seed), self._payload_of(weights)
-        size, games, count = int(rng.choice(self.sizes)), [], 0
-        while count < self.positions:
-            games.append(_play_game(payload, size, rng))
-            count += len(games[-1]["reward"])
-        bonus = evolve(payload, size, self.trials, self.nodes, rng).astype(np.float32)
-        samples = {name: np.concatenate([game[name] for game in games]) for name in games[0]}
-        return samples | {"bonus": np.tile(bonus, (count, 1, 1))}
+        rng = np.random.default_rng(seed)
+        samples = self._play_games(_play_game, weights, rng)
+        count, _, size, _ = samples["boards"].shape
+        bonus = evolve(self._payload_of(weights), size, self.trials, self.nodes, rng)
+        return samples | {"bonus": np.tile(bonus.astype(np.float32), (count, 1, 1))}
 
     def prepare(self, batch: Samples, rng: np.random.Generator) -> Samples:
         games, size = kernel("othello/large_games"), batch["boards"].shape[2]

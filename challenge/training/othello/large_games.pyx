@@ -29,6 +29,7 @@ from challenge.training.othello.quick_game cimport QuickGame, quick_choice, quic
 
 import numpy as np
 
+include "ownership_inputs.pxi"
 include "reserve_layer.pxi"
 
 PAYLOAD_BYTES, TABLES_BYTES = sizeof(LargeWeights), sizeof(Tables)

@@ -18,9 +18,12 @@ class Player(NamedTuple):
     nodes: int
 
 
+def shipped_payload() -> bytes:
+    return unpack((files("challenge.othello") / "_eval" / "frontier.weights").read_bytes()).payload
+
+
 def shipped_tables() -> bytes:
-    file = unpack((files("challenge.othello") / "_eval" / "frontier.weights").read_bytes())
-    return file.payload[: kernel("othello/large_games").TABLES_BYTES]
+    return shipped_payload()[: kernel("othello/large_games").TABLES_BYTES]
 
 
 def final_margin(own: Player, rival: Player, size: int, seed: int) -> float:

@@ -3,7 +3,7 @@
 from libc.stdint cimport int64_t, uint16_t, uint64_t
 
 from challenge.othello._eval.network cimport (
-    CODE_BYTES, HIDDEN, LINEAR_UNITS, OUTPUT_BITS, STAGES, stage_of,
+    CODE_BYTES, HIDDEN, LINEAR_UNITS, MAX_WEIGHT, OUTPUT_BITS, STAGES, stage_of,
 )
 from challenge.othello._eval.patterns cimport (
     PATTERN_ENTRIES, TERMS, Features, Patterns, features_entries, features_of, patterns_start,
@@ -13,7 +13,7 @@ from challenge.training.address cimport address
 import numpy as np
 
 CODES, LAYER, HEADS = (PATTERN_ENTRIES, CODE_BYTES), (TERMS, HIDDEN), (STAGES, HIDDEN)
-LINEAR, OUTPUT_ONE = LINEAR_UNITS, 1 << OUTPUT_BITS
+LINEAR, OUTPUT_ONE, LARGEST_WEIGHT = LINEAR_UNITS, 1 << OUTPUT_BITS, MAX_WEIGHT
 
 
 def observe(boards):

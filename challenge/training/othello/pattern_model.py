@@ -9,7 +9,7 @@ from torch.nn import functional
 
 from challenge.training._compiled import kernel
 
-_CODE_ZERO, _CODE_ONE, _WEIGHT_ONE, _MAX_WEIGHT = 128, 8, 32, 64
+_CODE_ZERO, _CODE_ONE, _WEIGHT_ONE = 128, 8, 32
 _UNIT_ONE = _CODE_ONE * _WEIGHT_ONE
 _SAFE_UNIT = 100  # a unit's 16 bits wrap at 128
 _KNOT_SPAN = 12  # stages
@@ -63,7 +63,8 @@ class PatternNetwork(nn.Module):
 
     def constrain(self) -> None:
         self.codes.clamp_(-_CODE_ZERO / _CODE_ONE, (255 - _CODE_ZERO) / _CODE_ONE)
-        self.layer.clamp_(-_MAX_WEIGHT / _WEIGHT_ONE, _MAX_WEIGHT / _WEIGHT_ONE)
+        most = self._layout.LARGEST_WEIGHT / _WEIGHT_ONE
+        self.layer.clamp_(-most, most)
 
     def payload(self) -> bytes:
         codes = (self.codes.detach() * _CODE_ONE).round() + _CODE_ZERO

@@ -59,18 +59,20 @@ def test_the_first_layers_gradient_is_its_slope(probe):
     )
 
 
-def test_the_label_is_the_discounted_lead_in_moves(probe, monkeypatch):
-    ratios = np.random.default_rng(0).normal(size=90)
+def test_the_label_is_the_discounted_lead_in_moves_and_then_in_corners(probe, monkeypatch):
+    ratios, boards = np.random.default_rng(0).normal(size=90), np.zeros((90, 10, 2), np.uint64)
+    boards[:, 4, 0] = range(90)  # each position holds its ply
+    boards[-1, 0], boards[-1, 9] = (1 | 1 << 9, 2), (1, 1 << 9)  # three corners to one
 
     def play_game(payload, size, styles, first, stride, seed):
-        """Each position is its ply."""
-        return np.arange(first, 90, stride), 0, ratios, None
+        return boards[first::stride], 0, ratios, None
 
     monkeypatch.setattr(probe, "play_game", play_game)
     samples = replace(RECIPE, positions=1).play(SHIPPED, 1, 0)
-    to_come = np.array([0.05 * ratios[ply:] @ 0.95 ** np.arange(90 - ply) for ply in range(90)])
-    found = samples["reward"] + samples["discount"] * to_come[samples["later"]]
-    assert found == pytest.approx(to_come[samples["now"]], abs=1e-5)
+    rewards = np.append(0.05 * ratios, 2 * 0.5)
+    to_come = np.array([rewards[ply:] @ 0.95 ** np.arange(91 - ply) for ply in range(90)])
+    found = samples["reward"] + samples["discount"] * to_come[samples["later"][:, 4, 0]]
+    assert found == pytest.approx(to_come[samples["now"][:, 4, 0]], abs=1e-5)
 
 
 def test_a_handicap_gives_a_squeeze(probe):
