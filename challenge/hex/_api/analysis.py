@@ -18,7 +18,7 @@ if TYPE_CHECKING:
     from _typeshed import WriteableBuffer
 
 # `python -m bench.analysis.calibrate hex --write` fits the numbers again.
-CALIBRATION = Calibration((1.735, -2.645, 0.051, -0.109), cells=(49, 169), nodes=(100, 2000))
+CALIBRATION = Calibration((1.776, -1.384, -0.146, 0.0), cells=(49, 169), nodes=(100, 2000))
 
 _TRAITS = SearchTraits(lambda board: CALIBRATION, lambda board: None, prior_visits=1)
 

@@ -16,8 +16,8 @@ if TYPE_CHECKING:
     from _typeshed import WriteableBuffer
 
 # `python -m bench.analysis.calibrate othello --write` fits the numbers again.
-BITBOARD = Calibration((-5.592, 1.69, 0.0, 0.306), cells=(64, 64), nodes=(300, 100000))
-LARGE_BOARD = Calibration((-2.55, 2.958, -0.748, 0.058), cells=(16, 4096), nodes=(100, 3000))
+BITBOARD = Calibration((-4.203, 0.7, 0.0, 0.209), cells=(64, 64), nodes=(300, 100000))
+LARGE_BOARD = Calibration((-5.688, 3.729, -0.495, 0.167), cells=(16, 4096), nodes=(100, 3000))
 
 
 def _final_score(board: Board) -> int:
