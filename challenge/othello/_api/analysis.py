@@ -17,7 +17,7 @@ if TYPE_CHECKING:
 
 # `python -m bench.analysis.calibrate othello --write` fits the numbers again.
 BITBOARD = Calibration((-4.203, 0.7, 0.0, 0.209), cells=(64, 64), nodes=(300, 100000))
-LARGE_BOARD = Calibration((-5.688, 3.729, -0.495, 0.167), cells=(16, 4096), nodes=(100, 3000))
+LARGE_BOARD = Calibration((-6.31, 4.083, -0.47, 0.223), cells=(16, 4096), nodes=(100, 3000))
 
 
 def _final_score(board: Board) -> int:

@@ -51,7 +51,7 @@ cdef struct LargeSearch:
     uint64_t salt                       # keeps out table entries that count from another root
     int root_side, root_score, root_margin, root_risk
     int root_estimate                   # of the final disc difference
-    int disc_worth                      # at the root: itself, and the risk that it takes away
+    int disc_worth                      # at the root, with the risk and the control that go with it
     uint64_t ignored[2][MAX_SIZE]       # legal at the root, and not among the best
     int16_t gains[2][MAX_CELLS]         # what each move gained when it was last made
     Ranked moves[ROOT_MOVES]            # best first, each with the noise added to its value
@@ -251,8 +251,8 @@ cdef inline void order_root_moves(
 
 cdef inline int reported_value(const LargeSearch *search, int value) noexcept nogil:
     """A root move's value as a final disc difference, times VALUE_ONE. It counts from the root's
-    estimate, which leaves out what only steers play. With few discs, most of what one more gains
-    is a smaller risk of a wipe-out, and that is no margin either."""
+    estimate, which leaves out what only steers play. Much of a line's gain is control, or a smaller
+    risk of a wipe-out, and those are no margin either."""
     cdef int gain = value * (EVAL_DISC // LARGE_DISC)
     cdef int score = search.root_estimate + <int>(<int64_t>gain * EVAL_DISC // search.disc_worth)
     cdef int most = EVAL_DISC * search.evaluator.lines.size * search.evaluator.lines.size
@@ -268,7 +268,8 @@ cdef inline int large_deepening(
     cdef Ranked moves[ROOT_MOVES]
     search.root_side, search.root_score = side, evaluate(&search.evaluator, side)
     search.root_risk = wipe_out_risk(&search.evaluator)
-    search.disc_worth = EVAL_DISC + search.root_risk // (engine_discs(&search.evaluator) + 1)
+    search.disc_worth = (EVAL_DISC + search.root_risk // (engine_discs(&search.evaluator) + 1)
+                         + max(search.evaluator.prices.control, 0) * 2 // (size * size))
     search.root_margin = clamped_score(evaluator_margin(&search.evaluator)) * (1 - 2 * side)
     # Control is priced at about four times what it brings, so that discs never outbid it.
     search.root_estimate = search.root_margin - clamped_score(
