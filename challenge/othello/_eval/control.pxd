@@ -20,7 +20,7 @@ cdef enum:
     CONTROL_ONE = 1 << 20
     LEAST_RESERVE = 2 * RESERVE_MOVE    # added to each side's
     MOST_RESERVE = 4096 * RESERVE_MOVE
-    # Times the size, or a quarter of the board. The price of control starts to rise at twice that.
+    # Times the size, and at least a quarter of the board. Control gets dearer from twice that.
     LATE_EMPTIES = 7
     SETTLED_DISCOUNT = 4   # it divides that price once all the corners are taken
     SHORT_EDGE = 8    # up to this length the tables see all that a corner is worth

@@ -2,7 +2,7 @@
 
 The network learns the lead in moves over the next stretch of the game. Every ply labels that anew,
 so it takes a few thousand games where the final margin would take millions. What counts in the
-end is who runs out of moves first, so the corners at the end are a last reward.
+end is who runs out of moves first, so the corners before the last move are a last reward.
 
 A target is the model's own value of a later position, so values travel back through the game
 during a fit. The later position is drawn so that the mean target is the lambda-return.

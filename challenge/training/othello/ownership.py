@@ -66,7 +66,7 @@ class OthelloOwnershipRecipe(LargeBoardRecipe):
     def model(self) -> Any:
         from challenge.training.othello.ownership_model import OwnershipWeights
 
-        return OwnershipWeights(self.sizes, self.share)
+        return OwnershipWeights(self.share)
 
     def optimiser(self, model: Any) -> Any:
         """Adagrad keeps a rare pattern's steps small, where Adam would follow its noise."""
@@ -90,6 +90,6 @@ def _play_game(payload: bytes, size: int, rng: np.random.Generator) -> Samples:
     boards, *_ = kernel("othello/large_games").play_game(
         payload, size, styles, RANDOM_OPENING, 1, rng.integers(2**63)
     )
-    is_full = len(boards) + RANDOM_OPENING >= _NEARLY_FULL * size * size - 4
+    is_full = np.count_nonzero(_colours(boards[-1:])) >= _NEARLY_FULL * size * size
     now = boards[rng.integers(size) if is_full else len(boards) :: size].copy()
     return {"now": now, "last": np.repeat(boards[-1:], len(now), 0)}

@@ -1,7 +1,5 @@
 """Each cell's final owner, as a sum: its disc's colour, and a vote from each ray that covers it."""
 
-from collections.abc import Sequence
-
 import numpy as np
 import torch
 from torch import Tensor, nn
@@ -15,10 +13,10 @@ class OwnershipWeights(nn.Module):
     start: Tensor
     """The payload, into whose tables the new weights are blended."""
 
-    def __init__(self, sizes: Sequence[int], share: float) -> None:
+    def __init__(self, share: float) -> None:
         super().__init__()
         self._layout = layout = kernel("othello/large_games")
-        self._bands, self._share = sorted({layout.BAND_OF[size] for size in sizes}), share
+        self._share = share
         bands, phases, count = layout.SHAPE
         self.votes = nn.Parameter(torch.zeros(bands, count, layout.ROLES))
         self.lasting = nn.Parameter(torch.full((bands, phases), 0.8))  # of a disc that has no vote
@@ -43,7 +41,8 @@ class OwnershipWeights(nn.Module):
         weights, bonus = decode(start)
         learned = self.votes.detach().sum(2)[:, None].repeat(1, weights.shape[1], 1)
         learned[:, :, self._layout.DISC] = self.lasting.detach()
-        weights[self._bands] += self._share * (learned.numpy() - weights)[self._bands]
+        fitted = self.votes.detach().flatten(1).any(1).numpy()  # the other bands stay as they are
+        weights[fitted] += self._share * (learned.numpy() - weights)[fitted]
         tables = encode(weights, bonus)
         return tables + start[len(tables) :]
 

@@ -18,7 +18,7 @@ class Style(NamedTuple):
 
 
 def draw_rival(size: int, rng: np.random.Generator) -> Style:
-    """It may be shortsighted, play by the tables alone or squeeze, count legal moves, or be
+    """It may be shortsighted, ignore control or squeeze, count legal moves, or be
     careless. Half start with a handicap, so that there are games in which a squeeze is held."""
     return Style(
         tried=int(rng.choice([0, 3])),

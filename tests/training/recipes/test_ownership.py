@@ -74,6 +74,10 @@ def test_only_a_share_of_its_own_band_changes(probe):
     assert half[np.prod(probe.SHAPE) :] == start[np.prod(probe.SHAPE) :]
 
 
+def test_a_new_model_plays_as_the_shipped_file():
+    assert RECIPE.quantise(model_of(RECIPE)) == SHIPPED
+
+
 def test_a_seed_fixes_the_games():
     assert same_samples(RECIPE.play(SHIPPED, 1, 1), RECIPE.play(SHIPPED, 1, 1))
     assert not same_samples(RECIPE.play(SHIPPED, 1, 1), RECIPE.play(SHIPPED, 1, 2))
