@@ -31,7 +31,7 @@ def play(entry, rival, size, games):
     [
         (11, 1, 130_000, 100, 0.2, 0.88),
         (13, 1, 130_000, 40, 0.2, 0.8),
-        (11, 10, 400_000, 20, 0.1, 0.7),
+        (11, 10, 200_000, 20, 0.1, 0.7),
     ],
 )
 def test_against_mohex(size, seconds, nodes, games, time_share, target):

@@ -93,15 +93,18 @@ class Judge:
         return (self.size - 1 - row, self.size - 1 - col) if self.seed % 2 else (row, col)
 
     def judge_stone(self, share: float = 1) -> Verdict:
-        """Of the board's stone. On a small board, a close case is looked at again."""
+        """Of the board's stone. On a small board, a doubtful case is looked at again."""
         stone = self.board.cells(Side.FIRST)[0]
         limit = self.effort.share(share if self._is_real else 0.5)
         # More than a move's nodes are for that, the reply or the other lines, if any.
         if self._may_recheck or not self._is_real or share < 1:
             limit = capped(limit, self.move_nodes)
         verdict = self._search(stone if self._is_real else self.model_cell(stone), limit)
-        is_close = not verdict.exact and abs(verdict.value) < _CLEAR_VALUE
-        if not (self._may_recheck and is_close) or self.effort.nodes_left() < self.move_nodes:
+        # Where a proof is in reach, no value is clear enough to do without it.
+        is_clear = verdict.exact or (
+            self.size > _SOLVABLE_SIZE and abs(verdict.value) >= _CLEAR_VALUE
+        )
+        if is_clear or not self._may_recheck or self.effort.nodes_left() < self.move_nodes:
             return verdict
         if self.size > _SOLVABLE_SIZE:
             return self._search(stone, self.effort.share(share), new_storage(SOLVER_STORAGE))
