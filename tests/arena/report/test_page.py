@@ -235,7 +235,8 @@ def check_the_largest_board(open_report, name):
 def test_the_filters_stay_where_they_are(open_report):
     page = open_report(largest("hex"))
     page.one("#filters", "node.scrollIntoView()")
-    place = page.boxes("select")
+    # They lie between two pixels, and Firefox may round its scrolling to either.
+    place = [pytest.approx(box, abs=1.5) for box in page.boxes("select")]
     for select, value, number in [("size", "8", 3), ("size", "64", 1), ("outcome", "drawn", None)]:
         page.choose(f"[name={select}]", value)
         if number:
