@@ -3,13 +3,7 @@
 # the same core's cache from step to step, and then helps with the others' shares.
 # No thread outlives a loop, so a process may fork.
 
-cdef extern from "<pthread.h>" nogil:
-    ctypedef struct pthread_t:
-        pass
-    int pthread_create(
-        pthread_t *thread, const void *attributes, void *(*run)(void *) noexcept nogil, void *data
-    )
-    int pthread_join(pthread_t thread, void **result)
+from challenge._core.pthread cimport pthread_create, pthread_join, pthread_t
 
 
 cdef extern from * nogil:

@@ -6,19 +6,11 @@ from libc.stdint cimport uint64_t
 from libc.string cimport memset
 
 from challenge._core.atomic cimport atomic_add, atomic_load, atomic_store
+from challenge._core.pthread cimport pthread_create, pthread_join, pthread_t
 from challenge._core.search.abdada cimport MAX_WORKERS, Path, Worker, worker_of
 from challenge._core.search.budget cimport (
     Budget, Effort, Progress, Watch, budget_check, budget_elapsed, budget_limit, budget_start,
 )
-
-
-cdef extern from "<pthread.h>" nogil:
-    ctypedef struct pthread_t:
-        pass
-    int pthread_create(
-        pthread_t *thread, const void *attributes, void *(*run)(void *) noexcept nogil, void *data
-    )
-    int pthread_join(pthread_t thread, void **result)
 
 
 cdef enum:

@@ -15,7 +15,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from challenge.training._compiled import kernel
-from challenge.training.othello.large_recipe import LargeBoardRecipe
+from challenge.training.othello.large_recipe import LargeBoardRecipe, colours
 from challenge.training.othello.styles import Style, draw_rival
 from challenge.training.recipe import Samples
 
@@ -99,7 +99,8 @@ def _play_game(payload: bytes, size: int, rng: np.random.Generator) -> Samples:
     count = len(boards)
     later = np.minimum(np.arange(count) + rng.geometric(1 - _LAMBDA, count), count)
     plies = first + stride * np.arange(count)
-    rewards = np.append((1 - decay) * ratios, _CORNER * _corner_lead(every[-1]) if count else 0)
+    corner_lead = colours(every[-1:])[:, :: size - 1, :: size - 1].sum()
+    rewards = np.append((1 - decay) * ratios, _CORNER * corner_lead)
     ends = np.append(plies, len(rewards))[later]
     # From the end backwards, so that the small terms are not lost.
     terms = rewards * decay ** np.arange(len(rewards))
@@ -112,12 +113,3 @@ def _play_game(payload: bytes, size: int, rng: np.random.Generator) -> Samples:
     }
     kept = (plies > size * (size - _LAST_RINGS)) | (rng.random(count) < _EARLY_SHARE)
     return {name: rows[kept] for name, rows in samples.items()}
-
-
-def _corner_lead(board: NDArray[np.uint64]) -> int:
-    corners = [0, len(board) - 1]
-    return sum(
-        (black >> col & 1) - (white >> col & 1)
-        for black, white in board[corners].tolist()
-        for col in corners
-    )

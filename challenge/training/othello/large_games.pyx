@@ -96,6 +96,12 @@ cdef int look_at(Evaluator *evaluator, const uint64_t *rows, int size, int *fron
     return count
 
 
+cdef void share_phases(float *shares, int empties, int size) noexcept nogil:
+    cdef int later = 0, phase = phase_of(empties, size, &later)
+    shares[phase + 1] = <float>later / PHASE_SPAN
+    shares[phase] = 1 - shares[phase + 1]
+
+
 cdef void count_ray(float *amounts, Ray ray) noexcept nogil:
     if ray:
         amounts += ray_kind(ray) * KIND_WEIGHTS
@@ -112,9 +118,9 @@ def observe(boards, movers):
     cdef const uint64_t *rows = <uint64_t *>address(boards)
     cdef float *amounts = <float *>address(found)
     cdef float *shares = <float *>address(blend)
-    cdef int size = boards.shape[1], later = 0, index, direction, black, white
+    cdef int size = boards.shape[1], index, direction, black, white
     cdef int frontier[MAX_SIZE * MAX_SIZE]
-    cdef Py_ssize_t at, phase
+    cdef Py_ssize_t at
     cdef Evaluator evaluator
     cdef Ray *rays
     for at in range(len(boards)):
@@ -128,7 +134,5 @@ def observe(boards, movers):
         amounts[CURVE_WEIGHT] = mobility_curve(black, size) - mobility_curve(white, size)
         amounts[DISC_WEIGHT], amounts[TEMPO_WEIGHT] = evaluator.lines.lead, 1 - 2 * int(movers[at])
         amounts += PHASE_WEIGHTS
-        phase = at * PHASES + phase_of(evaluator.lines.empties, size, &later)
-        shares[phase + 1] = <float>later / PHASE_SPAN
-        shares[phase] = 1 - shares[phase + 1]
+        share_phases(shares + at * PHASES, evaluator.lines.empties, size)
     return found, blend

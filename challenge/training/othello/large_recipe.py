@@ -4,6 +4,7 @@ from collections.abc import Callable
 from dataclasses import dataclass
 
 import numpy as np
+from numpy.typing import NDArray
 
 from challenge._core.network.weights import Architecture, as_played, pack, unpack
 from challenge.training._payload import PayloadRecipe
@@ -13,6 +14,12 @@ from challenge.training.othello.margins import Player, final_margin, shipped_tab
 from challenge.training.recipe import Match, PairedTasks, Samples
 
 _RIVAL_EFFORT = 10  # a rival in the gate gets one in so many of the nodes
+
+
+def colours(boards: NDArray[np.uint64]) -> NDArray[np.float32]:
+    """1 for a black disc, -1 for a white one."""
+    bits = boards[..., None] >> np.arange(boards.shape[1], dtype=np.uint64) & np.uint64(1)
+    return np.subtract(bits[:, :, 0], bits[:, :, 1], dtype=np.float32)
 
 
 @dataclass(frozen=True, kw_only=True)

@@ -10,10 +10,9 @@ from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
-from numpy.typing import NDArray
 
 from challenge.training._compiled import kernel
-from challenge.training.othello.large_recipe import LargeBoardRecipe
+from challenge.training.othello.large_recipe import LargeBoardRecipe, colours
 from challenge.training.othello.styles import RANDOM_OPENING, Style
 from challenge.training.recipe import Samples
 
@@ -61,7 +60,7 @@ class OthelloOwnershipRecipe(LargeBoardRecipe):
 
     def prepare(self, batch: Samples, rng: np.random.Generator) -> Samples:
         votes, phases = kernel("othello/large_games").observe_votes(batch["now"])
-        return {"votes": votes, "phases": phases} | {x: _colours(batch[x]) for x in batch}
+        return {"votes": votes, "phases": phases} | {x: colours(batch[x]) for x in batch}
 
     def model(self) -> Any:
         from challenge.training.othello.ownership_model import OwnershipWeights
@@ -78,18 +77,12 @@ class OthelloOwnershipRecipe(LargeBoardRecipe):
         return 1 - done
 
 
-def _colours(boards: NDArray[np.uint64]) -> NDArray[np.float32]:
-    """1 for a black disc, -1 for a white one."""
-    bits = boards[..., None] >> np.arange(boards.shape[1], dtype=np.uint64) & np.uint64(1)
-    return np.subtract(bits[:, :, 0], bits[:, :, 1], dtype=np.float32)
-
-
 def _play_game(payload: bytes, size: int, rng: np.random.Generator) -> Samples:
     """Every `size`th position, each with the one before the last move."""
     styles = [_PLAYER, _RIVALS[rng.integers(len(_RIVALS))]][:: rng.choice([1, -1])]
     boards, *_ = kernel("othello/large_games").play_game(
         payload, size, styles, RANDOM_OPENING, 1, rng.integers(2**63)
     )
-    is_full = np.count_nonzero(_colours(boards[-1:])) >= _NEARLY_FULL * size * size
+    is_full = np.count_nonzero(colours(boards[-1:])) >= _NEARLY_FULL * size * size
     now = boards[rng.integers(size) if is_full else len(boards) :: size].copy()
     return {"now": now, "last": np.repeat(boards[-1:], len(now), 0)}

@@ -52,8 +52,8 @@ cdef int note_votes(Vote *votes, Ray ray, int cell, int step) noexcept nogil:
 def observe_votes(boards):
     """A row for each Vote, and each phase's share in each position."""
     boards = checked_boards(boards)
-    cdef int size = boards.shape[1], later = 0, at, index, direction, cell, step
-    cdef Py_ssize_t count = 0, phase
+    cdef int size = boards.shape[1], at, index, direction, cell, step
+    cdef Py_ssize_t count = 0
     # Along each of the eight directions, only one ray speaks of a cell.
     found = np.empty((8 * len(boards) * size * size, 4), np.int32)
     blend = np.zeros((len(boards), PHASES), np.float32)
@@ -72,7 +72,5 @@ def observe_votes(boards):
                 step = steps[direction // 2] * (1 - direction % 2 * 2)
                 if ray:
                     count += note_votes(votes + count, ray, cell, step)
-        phase = at * PHASES + phase_of(evaluator.lines.empties, size, &later)
-        shares[phase + 1] = <float>later / PHASE_SPAN
-        shares[phase] = 1 - shares[phase + 1]
+        share_phases(shares + <size_t>at * PHASES, evaluator.lines.empties, size)
     return found[:count], blend
