@@ -26,14 +26,14 @@ from challenge.othello._rules.position cimport (
 from challenge.othello._search.baselines cimport greedy_move, random_move
 from challenge.othello._search.resnet_search cimport resnet_search
 from challenge.othello._search.search cimport search_bitboard, search_large_board
-from challenge.othello._search.time_management cimport plan_effort
+from challenge.othello._search.time_management cimport allow_overtime, plan_effort
 from challenge.othello._search.transposition_table cimport TranspositionTable, TTSlot, tt_over
 from challenge.othello._solver.solver cimport SolveOptions, solve_position
 
 
 cdef enum:
     SNAPSHOT_LAYOUT = 1    # raise it when Position changes
-    WORKSPACE_LAYOUT = 4   # raise it when the table, or the meaning of its values, changes
+    WORKSPACE_LAYOUT = 5   # raise it when the table, or the meaning of its values, changes
     TABLE_SLOTS = 64428    # as many whole buckets as fit
 
 
@@ -85,6 +85,8 @@ cdef inline int take_turn(const Call *call) noexcept nogil:
     if call.player == PLAYER_ENGINE:
         request = turn_request(&turn, plan_effort(&position, turn_allowance(&turn)),
                                default_weights(position.size))
+        if position.size == 8 and not request.is_resnet:
+            allow_overtime(&request, turn_allowance(&turn).microseconds)
         choose_move(&position, &request, &result)
     elif call.player == PLAYER_GREEDY:
         result.move = greedy_move(&position, &turn.random)

@@ -23,6 +23,7 @@ cdef struct LoadedWeights:
 
 cdef struct SearchRequest:
     Effort effort           # for this move
+    uint64_t target_microseconds   # if not 0, the usual time, from which the search may depart
     Budget *budget          # counts the nodes
     Random *random
     const void *weights     # a payload
@@ -85,7 +86,7 @@ cdef inline SearchRequest search_request(
     request.effort, request.budget, request.random = effort, budget, random
     request.weights, request.storage, request.storage_size = weights, storage, size
     request.weights_key, request.is_resnet, request.explore = 0, False, False
-    request.explain = False
+    request.explain, request.target_microseconds = False, 0
     return request
 
 

@@ -4,10 +4,7 @@
 
 from libc.stdint cimport uint8_t, uint64_t
 
-from challenge._core.bits cimport (
-    HAS_AVX2, Quad, bit, bits_first, bits_last, quad_all, quad_is_zero, quad_load, quad_of,
-    quad_union,
-)
+from challenge._core.bits cimport bit, bits_first, bits_last
 
 
 # By steps of 1, 7, 8 and 9, and without the square itself.
@@ -36,31 +33,19 @@ cdef inline void rays_start(Rays *rays) noexcept nogil:
 
 
 cdef inline uint64_t rays_flips(const Rays *rays, uint64_t mine, uint64_t theirs) noexcept nogil:
-    """Along each ray, the discs before the first square that is not theirs, if that one is mine."""
+    """Along each ray, the discs before the first square that is not theirs, if that one is mine.
+
+    Vectors would take fewer instructions, but have more latency, which is what limits the solver.
+    """
     cdef uint64_t flips = 0, stops, anchor
     cdef int line
-    if HAS_AVX2:
-        return quad_union(four_rays_flips(rays, quad_all(mine), quad_all(theirs)))
     for line in range(4):
         stops = rays.up[line] & ~theirs
         anchor = stops & -stops & mine
         flips |= (anchor - (anchor != 0)) & rays.up[line]
-        stops = rays.down[line] & ~theirs
-        anchor = bit(bits_last(stops | 1)) & stops & mine
+        anchor = bit(bits_last(rays.down[line] & ~theirs | 1)) & (rays.down[line] & mine)
         flips |= -(anchor + anchor) & rays.down[line]
     return flips
-
-
-cdef inline Quad four_rays_flips(const Rays *rays, Quad mine, Quad theirs) noexcept nogil:
-    """AVX2 cannot find a lane's highest bit, so downwards each stop hides the squares behind it."""
-    cdef Quad up = quad_load(rays.up), down = quad_load(rays.down), step = quad_of(1, 7, 8, 9)
-    cdef Quad stops = up & ~theirs, anchor = stops & -stops & mine
-    cdef Quad hidden = (down & ~theirs) >> step
-    hidden |= hidden >> step
-    hidden |= hidden >> (step + step)
-    hidden |= hidden >> (step + step)
-    down &= ~hidden
-    return up & ~(-anchor | quad_is_zero(anchor)) | down & theirs & ~quad_is_zero(down & mine)
 
 
 cdef inline void last_flips_start(LastFlips *last, const Rays *rays) noexcept nogil:

@@ -19,9 +19,7 @@ from challenge.othello._rules.position cimport final_margin
 from challenge.othello._rules.rays cimport (
     LastFlips, Rays, last_flips_count, last_flips_start, rays_flips, rays_start,
 )
-from challenge.othello._search.endgame_cache cimport (
-    EndgameCache, cache_probe, cache_slot, cache_store,
-)
+from challenge.othello._search.cache cimport Cache, cache_probe, cache_slot, cache_store
 from challenge.othello._search.stability cimport stability_bound
 
 
@@ -34,7 +32,7 @@ cdef enum:
 cdef struct Endgame:
     Rays rays[64]
     LastFlips last_flips
-    EndgameCache cache
+    Cache cache
     Budget *budget
     bint empties_to_winner
 
@@ -60,7 +58,7 @@ cdef inline uint64_t flips_of(
 
 
 cdef inline uint64_t bitboard_key(uint64_t mine, uint64_t theirs) noexcept nogil:
-    return scramble(scramble(mine + 0x9E3779B97F4A7C15ULL) + theirs)
+    return scramble(mine + 0x9E3779B97F4A7C15ULL) + scramble(theirs)
 
 
 cdef inline int final_score(const Endgame *endgame, uint64_t mine, uint64_t theirs) noexcept nogil:

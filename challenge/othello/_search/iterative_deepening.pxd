@@ -6,7 +6,7 @@ from libc.stdint cimport uint64_t
 
 from challenge._core.cell cimport PASS_CELL
 from challenge._core.random cimport Random, random_below
-from challenge._core.search.budget cimport Progress
+from challenge._core.search.budget cimport Budget, Progress
 from challenge._core.search.move_list cimport (
     Ranked, ranked, ranked_cell, ranked_merit, ranked_pick, ranked_promote,
 )
@@ -18,10 +18,10 @@ from challenge.othello._rules.position cimport (
     Position, position_empties, position_is_over, position_try,
 )
 from challenge.othello._search.endgame cimport bitboard_key
-from challenge.othello._search.pvs cimport (
-    Node, Search, node_empties, order_moves, search_move, whole_discs,
-)
+from challenge.othello._search.node cimport Node, Search, node_empties, whole_discs
+from challenge.othello._search.pvs cimport order_moves, search_move
 from challenge.othello._search.report cimport report_choice, report_root_move
+from challenge.othello._search.time_management cimport Pace, pace_is_spent
 from challenge.othello._search.transposition_table cimport (
     INFINITE, NO_SELECTIVITY, TTEntry, tt_probe,
 )
@@ -32,6 +32,7 @@ cdef struct Root:
     Ranked moves[64]   # best first, each with the noise that is added to its value
     int count
     int value          # of the last iteration that finished
+    Pace pace
     SearchResult *result
 
 
@@ -48,7 +49,7 @@ cdef inline void root_start(
     root.count = order_moves(
         search, &root.node, bitboard_moves(mine, theirs), 0, -INFINITE, root.moves
     )
-    root.value = 0
+    root.value, root.pace = 0, Pace(0, 0, 0, 0)
     for index in range(root.count):
         square = ranked_pick(root.moves, index, root.count)
         root.moves[index] = ranked(random_below(random, noise) if noise else 0, square)
@@ -68,18 +69,24 @@ cdef inline int root_search(
     """A move that beats the ones before it goes to the front, so a search cut short counts."""
     cdef bint to_the_end = depth >= node_empties(&root.node)
     cdef int best = -INFINITE, index, square, bonus, value
+    cdef Progress *progress = &search.endgame.budget.progress
+    cdef uint64_t before
     for index in range(root.count):
         square = ranked_cell(root.moves[index])
         bonus = 0 if to_the_end else ranked_merit(root.moves[index])
+        before = progress.nodes
         value = bonus + search_move(search, &root.node, square, depth,
                                     max(alpha, best) - bonus, beta - bonus, index == 0)
         if search.endgame.budget.stopped:
             break
+        root.pace.nodes += progress.nodes - before
+        root.pace.rival_nodes += progress.nodes - before if index else 0
         report_root_move(root.result, cell_of_square(square), (value - bonus) * (VALUE_ONE // DISC),
                          value <= max(alpha, best))
         if value > max(alpha, best):
             ranked_promote(root.moves, index)
-            search.endgame.budget.progress.move = root_move(root)
+            root.pace.unrest += 100 if index else 0
+            progress.move = root_move(root)
         best = max(best, value)
         if best >= beta:
             break
@@ -117,22 +124,23 @@ cdef inline void aspiration_search(Root *root, Search *search, int depth) noexce
         width *= 2
 
 
-cdef inline void iterative_deepening(Root *root, Search *search, int deepest) noexcept nogil:
-    cdef int depth
-    search.selectivity = 0
-    for depth in range(1, deepest + 1):
+cdef inline void iterate(Root *root, Search *search, int depth, int selectivity) noexcept nogil:
+    cdef Budget *budget = search.endgame.budget
+    budget.stopped = budget.stopped or pace_is_spent(&root.pace, budget)
+    if not budget.stopped:
+        search.selectivity = selectivity
         aspiration_search(root, search, depth)
 
 
 cdef inline void deepen_to_end(Root *root, Search *search) noexcept nogil:
     """Go on until the value is exact, or the budget is spent."""
-    cdef int empties = node_empties(&root.node), selectivity
-    iterative_deepening(root, search, empties - 10)
+    cdef int empties = node_empties(&root.node), depth, selectivity
+    for depth in range(1, empties - 7):
+        iterate(root, search, depth, 0)
     for selectivity in range(NO_SELECTIVITY + 1):
         # A small search is exact sooner than the steps towards it would take.
-        if selectivity == NO_SELECTIVITY or empties >= 16 + 4 * selectivity:
-            search.selectivity = selectivity
-            aspiration_search(root, search, empties)
+        if selectivity == NO_SELECTIVITY or empties >= 14 + 3 * selectivity * selectivity:
+            iterate(root, search, empties, selectivity)
 
 
 cdef inline void root_report(Root *root, Search *search, const Position *start) noexcept nogil:

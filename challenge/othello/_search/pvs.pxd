@@ -6,6 +6,7 @@
 #   ETC             Plaat, Schaeffer, Pijls and de Bruin, "Exploiting Graph Properties of Game
 #                   Trees", 1996
 #
+# The last two plies are in near_leaves.pxd, and the margins and reductions in pruning.pxd.
 # With several threads each runs this same search, and _core/search/abdada.pxd keeps them apart.
 #
 # Values are in 1/DISC of a disc, for the side to move, and fail soft: one at or below alpha is an
@@ -14,83 +15,54 @@
 
 from libc.stdint cimport uint64_t
 
-from challenge._core.bits cimport bit, bits_count, bits_first
+from challenge._core.bits cimport bit, bits_first
 from challenge._core.search.abdada cimport Worker, worker_enter, worker_leave, worker_pick
-from challenge._core.search.budget cimport Budget, budget_spend
+from challenge._core.search.budget cimport budget_spend
 from challenge._core.search.move_list cimport Ranked, ranked, ranked_pick
-from challenge.othello._eval.network cimport DISC, PatternNetwork, network_evaluate
-from challenge.othello._eval.patterns cimport Features, Patterns, features_play, patterns_start
-from challenge.othello._rules.bitboard cimport bitboard_moves, corner_squares
+from challenge.othello._eval.network cimport DISC
+from challenge.othello._rules.bitboard cimport bitboard_moves
 from challenge.othello._search.endgame cimport (
-    LEAST_ENDGAME_EMPTIES, Endgame, bitboard_key, endgame_solve, endgame_start, final_score,
-    flips_of, subtree_size,
+    LEAST_ENDGAME_EMPTIES, bitboard_key, endgame_solve, final_score, flips_of, subtree_size,
 )
-from challenge.othello._search.endgame_cache cimport cache_over
+from challenge.othello._search.near_leaves cimport search_near_leaves
+from challenge.othello._search.node cimport (
+    Node, Search, node_empties, node_evaluate, node_play, whole_discs,
+)
+from challenge.othello._search.pruning cimport (
+    probcut_depth, probcut_margin, reduced_depth, static_margin,
+)
 from challenge.othello._search.stability cimport stability_bound
 from challenge.othello._search.transposition_table cimport (
-    BUCKET_SLOTS, INFINITE, NO_MOVE, NO_SELECTIVITY, TranspositionTable, TTEntry, tt_prefetch,
-    tt_probe, tt_store,
+    INFINITE, NO_MOVE, NO_SELECTIVITY, TTEntry, tt_prefetch, tt_probe, tt_store,
 )
 
 
 cdef enum:
     # With this many empty squares or fewer, endgame_solve takes over from a search to the end.
-    HANDOVER_EMPTIES = 12
+    HANDOVER_EMPTIES = 13
+    SELECTIVE_HANDOVER_EMPTIES = 10   # later, as endgame_solve has no ProbCut
     EARLY_MOVES = 2       # that are never reduced
-    CACHES_SHARE = 8      # the endgame's caches get one of this many buckets of the table
-    SHARED_EMPTIES = 13   # from here up several threads share a search to the end,
+    SHARED_EMPTIES = 14   # from here up several threads share a search to the end,
     SHARED_DEPTH = 7      # and from here up any other
-
-
-cdef struct Search:
-    Endgame endgame
-    TranspositionTable table
-    Worker *worker    # NULL for a search on one thread
-    int selectivity   # from 0 to NO_SELECTIVITY
-    const PatternNetwork *network
-    Patterns patterns
-
-
-cdef struct Node:
-    Features features
-    uint64_t mine, theirs
-
-
-cdef inline void search_start(
-    Search *search, TranspositionTable table, Budget *budget, const void *weights,
-    bint empties_to_winner,
-) noexcept nogil:
-    search.worker, search.selectivity = NULL, 0
-    search_divide(search, table, 0, 1)
-    endgame_start(&search.endgame, budget, empties_to_winner)
-    search.network = <const PatternNetwork *>weights
-    patterns_start(&search.patterns)
-
-
-cdef inline void search_divide(
-    Search *search, TranspositionTable table, int thread, int threads
-) noexcept nogil:
-    """The table's start holds a cache for each thread, and all share the rest."""
-    cdef uint64_t lent = table.buckets // CACHES_SHARE
-    search.endgame.cache = cache_over(&table.slots.check, 2 * BUCKET_SLOTS * lent, thread, threads)
-    search.table = table
-    search.table.slots += BUCKET_SLOTS * lent
-    search.table.buckets -= lent
 
 
 cdef inline int pvs(
     Search *search, const Node *node, int depth, int alpha, int beta
 ) noexcept nogil:
     cdef int empties = node_empties(node), value
+    cdef bint is_selective = search.selectivity < NO_SELECTIVITY
+    cdef int handover = SELECTIVE_HANDOVER_EMPTIES if is_selective else HANDOVER_EMPTIES
     cdef Node child
     if depth == 0 and empties:
         return node_evaluate(search, node)
+    if depth <= 2 and depth < empties:
+        return search_near_leaves(search, node, depth, alpha, beta)
 
     # 1. On the way to the end: hand over to the endgame solver, or try a stability cutoff.
     if depth >= empties:
         depth = empties
         if alpha + 1 == beta:
-            if LEAST_ENDGAME_EMPTIES <= empties <= HANDOVER_EMPTIES:
+            if LEAST_ENDGAME_EMPTIES <= empties <= handover:
                 return hand_over(search, node, alpha)
             value = DISC * stability_bound(node.mine, node.theirs, empties, whole_discs(alpha))
             if value <= alpha:
@@ -98,15 +70,13 @@ cdef inline int pvs(
     if budget_spend(search.endgame.budget, 1):
         return alpha
 
-    # 2. Generate moves. With none, pass or end the game. Near the leaves, plain alpha-beta.
+    # 2. Generate moves. With none, pass or end the game.
     cdef uint64_t moves = bitboard_moves(node.mine, node.theirs)
     if not moves:
         if not bitboard_moves(node.theirs, node.mine):
             return DISC * final_score(&search.endgame, node.mine, node.theirs)
         node_play(&child, node, search, 0)
         return -pvs(search, &child, depth, -beta, -alpha)
-    if depth <= 2 and depth < empties:
-        return search_near_leaves(search, node, moves, depth, alpha, beta)
 
     # 3. Probe the transposition table.
     cdef uint64_t key = bitboard_key(node.mine, node.theirs)
@@ -118,12 +88,12 @@ cdef inline int pvs(
 
     if alpha + 1 == beta:
         # 4. Enhanced transposition cutoff (ETC).
-        if depth >= (HANDOVER_EMPTIES + 1 if depth == empties else 7):
+        if depth >= (HANDOVER_EMPTIES + 1 if depth == empties else 6):
             value = enhanced_cutoff(search, node, moves, depth)
             if value >= beta:
                 return value
         # 5. Multi-ProbCut. A search to the end keeps its values to whole discs.
-        if search.selectivity < NO_SELECTIVITY and depth >= 3:
+        if is_selective and depth >= 3:
             value = probcut(search, node, depth, alpha, beta)
             if value and depth == empties:
                 return DISC * (whole_discs(alpha) + (value > 0))
@@ -152,12 +122,11 @@ cdef inline int pvs(
                 square = worker_pick(worker, depth, order, index, count, best == -INFINITE)
             else:
                 square = ranked_pick(order, index, count)
-            # A late move must first look good two plies shallower (late move reductions).
+            # A late move must first look good in a shallower search (late move reductions).
             value = INFINITE
             if alpha + 1 == beta and depth < empties and index + (entry.move < 64) >= EARLY_MOVES:
-                value = search_move(
-                    search, node, square, depth - 2, alpha - DISC, beta - DISC, True
-                )
+                value = search_move(search, node, square, reduced_depth(depth, index),
+                                    alpha - DISC, beta - DISC, True)
             if value > alpha - DISC:
                 value = search_move(
                     search, node, square, depth, max(alpha, best), beta, best == -INFINITE
@@ -206,80 +175,21 @@ cdef inline int search_move(
     return -pvs(search, &child, depth - 1, -beta, -alpha)
 
 
-cdef inline void node_play(
-    Node *child, const Node *node, const Search *search, uint64_t move
-) noexcept nogil:
-    """A move of 0 is a pass."""
-    cdef uint64_t flips = flips_of(&search.endgame, node.mine, node.theirs, move) if move else 0
-    child.mine, child.theirs = node.theirs ^ flips, node.mine | flips | move
-    features_play(&child.features, &node.features, &search.patterns, move, flips)
-
-
-cdef inline int node_empties(const Node *node) noexcept nogil:
-    return bits_count(~(node.mine | node.theirs))
-
-
-cdef inline int node_evaluate(Search *search, const Node *node) noexcept nogil:
-    search.endgame.budget.progress.nodes += 1
-    if not node.mine:
-        return DISC * final_score(&search.endgame, node.mine, node.theirs)
-    return network_evaluate(
-        search.network, &search.patterns, &node.features, node.mine, node.theirs
-    )
-
-
-cdef inline int whole_discs(int value) noexcept nogil:
-    """Rounded down."""
-    return (value + 512 * DISC) // DISC - 512
-
-
-cdef inline uint64_t best_by_square(uint64_t moves) noexcept nogil:
-    """By the square alone: corners first, and X- and C-squares last."""
-    cdef uint64_t corners = moves & corner_squares(), ordinary = moves & ~0x42C300000000C342ULL
-    moves = corners if corners else ordinary if ordinary else moves
-    return moves & -moves
-
-
-cdef inline int search_near_leaves(
-    Search *search, const Node *node, uint64_t moves, int depth, int alpha, int beta
-) noexcept nogil:
-    """For a depth of 1 or 2, where neither the table nor sorting pays."""
-    cdef Node child
-    cdef uint64_t move
-    cdef int best = -INFINITE
-    while moves and best < beta:
-        move = best_by_square(moves)
-        moves ^= move
-        node_play(&child, node, search, move)
-        if depth == 1:
-            best = max(best, -node_evaluate(search, &child))
-        else:
-            best = max(best, -pvs(search, &child, 1, -beta, -max(alpha, best)))
-    return best
-
-
-cdef inline int probcut_margin(int selectivity, int empties, int depth, int shallow) noexcept nogil:
-    """How far a search to `depth` may be from one to `shallow`, at this selectivity.
-
-    It is 0.7, 1.4 or 2.1 times `deviation`, a linear model of the error in hundredths.
-    """
-    cdef int deviation = DISC * (200 + 4 * (60 - empties) + 22 * (depth - shallow) - 12 * shallow)
-    return max(deviation // 100, 2 * DISC) * 7 * (1 + selectivity) // 10
-
-
 cdef inline int probcut(
     Search *search, const Node *node, int depth, int alpha, int beta
 ) noexcept nogil:
     """1 if the value is very likely at least beta, -1 if at most alpha, else 0."""
     cdef int empties = node_empties(node), selectivity = search.selectivity
-    cdef int shallow = depth // 4 * 2 + (depth & 1) - 2 * (depth == empties and depth >= 12)
-    cdef int margin = probcut_margin(selectivity, empties, depth, shallow)
+    cdef int shallow = probcut_depth(empties, depth)
+    cdef int margin = probcut_margin(empties, depth, selectivity)
     cdef int guess = node_evaluate(search, node), high = beta + margin, low = alpha - margin
-    cdef int verdict = 0
+    cdef int verdict = 0, sure = static_margin(depth, margin)
+    if not alpha - sure < guess < beta + sure:
+        return 1 if guess > alpha else -1
     search.selectivity = 0
-    if guess >= beta - margin // 2 and high < 63 * DISC:
+    if guess >= beta and high < 63 * DISC:
         verdict = pvs(search, node, shallow, high - 1, high) >= high
-    if not verdict and guess <= alpha + margin // 2 and low > -63 * DISC:
+    if not verdict and guess <= alpha and low > -63 * DISC:
         verdict = -(pvs(search, node, shallow, low, low + 1) <= low)
     search.selectivity = selectivity
     return verdict
@@ -293,7 +203,7 @@ cdef inline int order_moves(
     cdef int empties = node_empties(node), selectivity = search.selectivity, count = 0
     cdef int square, priority
     cdef bint to_the_end = depth == empties
-    cdef int shallow = max((empties - 13) // 3, 0) if to_the_end else max(depth - 5, 0) // 3
+    cdef int shallow = max(depth - (13 if to_the_end else 9), 0) // 3
     cdef int mobility_weight = (8 if shallow < 2 else 6) if to_the_end else 2
     cdef int cutoff = min(8 * DISC - alpha, INFINITE)   # moves 8 discs below alpha need no order
     search.selectivity = 0

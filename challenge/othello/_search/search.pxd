@@ -15,7 +15,7 @@ from challenge.othello._search.large_endgame cimport (
     LargeEndgame, large_endgame_start, large_report, large_solve,
 )
 from challenge.othello._search.large_search cimport LargeSearch, large_deepening
-from challenge.othello._search.pvs cimport Search, search_start
+from challenge.othello._search.node cimport Search, search_start
 from challenge.othello._search.transposition_table cimport INFINITE, TranspositionTable
 
 
@@ -72,6 +72,7 @@ cdef inline void search_bitboard(
     search_start(&search, table, request.budget, request.weights, False)
     root_start(&root, &search, position.bitboards[position.turn],
                position.bitboards[1 - position.turn], noise, request.random, result)
+    root.pace.target = request.target_microseconds
     request.budget.view = View(view_bitboard, &view)
     deepen_to_end(&root, &search)
     request.budget.view = View(NULL, NULL)

@@ -3,11 +3,21 @@
 # Each move has a share. The moves on which the end first comes within reach get the most, as
 # an exact result is worth more than any estimate; after them the game costs nothing. The
 # default effort is the share in nodes, and a clock is split in proportion to the shares left.
+# On 8 x 8 a clock's share is only a target: an easy move takes less, and a doubtful one more.
 
 from libc.stdint cimport uint64_t
 
-from challenge._core.search.budget cimport Effort
+from challenge._core.search.budget cimport Budget, Effort, budget_elapsed
+from challenge._core.search.result cimport SearchRequest
 from challenge.othello._rules.position cimport Position, position_empties
+
+
+# How doubtful the iterations have found the move.
+cdef struct Pace:
+    uint64_t target        # in microseconds; 0 to go on until the budget is spent
+    uint64_t nodes         # of the last iteration,
+    uint64_t rival_nodes   # and those of them that went to moves other than the best
+    uint64_t unrest        # 100 for each change of the best move; it fades
 
 
 cdef inline int solvable_empties(int size, uint64_t microseconds) noexcept nogil:
@@ -22,13 +32,15 @@ cdef inline int solvable_empties(int size, uint64_t microseconds) noexcept nogil
 
 cdef inline uint64_t move_share(int size, int empties, int horizon) noexcept nogil:
     """In sixteenths of an ordinary move's effort. `horizon` is where the solver takes over."""
+    if size == 8:
+        return 32 if empties <= horizon + 2 else 16 if empties <= 46 else 10
     if empties <= horizon + 3:
-        return 40 if size == 8 else 4 * size
+        return 4 * size
     # The first moves differ little, and nothing is decided before the edges come near.
     if 4 * empties > 3 * size * size:
         return 8
     # On a large board the margin hangs on the squeeze in the last rings.
-    return 32 if size > 8 and empties < 12 * size else 16
+    return 32 if empties < 12 * size else 16
 
 
 cdef inline uint64_t shares_left(int size, int empties, int horizon) noexcept nogil:
@@ -54,8 +66,23 @@ cdef inline Effort plan_effort(const Position *position, Effort allowance) noexc
     cdef uint64_t shares, microseconds
     if not microseconds_left:
         return Effort(nodes if nodes else default_nodes(size, empties), 0)
-    horizon = solvable_empties(size, microseconds_left // 4)
+    horizon = solvable_empties(size, microseconds_left // (6 if size == 8 else 4))
     # One more share stays in hand, for the moves after the horizon.
     shares = shares_left(size, empties, horizon) + 8
     microseconds = microseconds_left * move_share(size, empties, horizon) // shares
     return Effort(nodes, max(microseconds, <uint64_t>1))
+
+
+cdef inline void allow_overtime(SearchRequest *request, uint64_t microseconds_left) noexcept nogil:
+    """Make the planned time the target, with a limit well above it. For a game's clock on 8 x 8."""
+    cdef uint64_t target = request.effort.microseconds
+    request.target_microseconds = target
+    request.effort.microseconds = max(target, min(3 * target, microseconds_left // 4 * 3))
+
+
+cdef inline bint pace_is_spent(Pace *pace, Budget *budget) noexcept nogil:
+    """Whether it is too late to start another iteration. Asked once before each."""
+    cdef uint64_t percent = (27 + 95 * pace.rival_nodes // (pace.nodes + 1)
+                             + min(pace.unrest, <uint64_t>200) // 2)
+    pace[0] = Pace(pace.target, 0, 0, pace.unrest * 2 // 3)
+    return pace.target and <uint64_t>budget_elapsed(budget) > pace.target // 100 * percent

@@ -15,7 +15,7 @@ from challenge.othello._search.iterative_deepening cimport (
 from challenge.othello._search.large_endgame cimport (
     LargeEndgame, large_endgame_start, large_report, large_solve,
 )
-from challenge.othello._search.pvs cimport Search, search_divide, search_start
+from challenge.othello._search.node cimport Search, search_divide, search_start
 from challenge.othello._search.transposition_table cimport (
     INFINITE, NO_SELECTIVITY, TranspositionTable,
 )
