@@ -67,8 +67,12 @@ def test_the_cache_and_futility_pruning_save_the_search(probe):
 
 def test_overtime_leaves_time_for_the_later_moves(probe):
     assert probe.overtime(1000, 100_000) == (1000, 3000)
-    assert probe.overtime(1000, 2000) == (1000, 1500)
-    assert probe.overtime(0, 0) == (0, 0)
+    assert probe.overtime(1000, 4000) == (1000, 1500)
+
+
+@pytest.mark.parametrize(("planned", "left"), [(0, 0), (90, 100_000), (1000, 1500)])
+def test_a_short_plan_is_kept_so_that_the_ending_is_searched(probe, planned, left):
+    assert probe.overtime(planned, left) == (0, planned)
 
 
 def test_a_doubtful_move_gets_more_time(probe):

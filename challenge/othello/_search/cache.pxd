@@ -4,9 +4,9 @@
 # thread has its own.
 #
 # A slot is one word: the key XORed with a multiple of the entry, so a damaged one matches nothing.
-# The fewer bits an entry has, the more are checked: 48 for the endgame's exact bounds, else 40.
+# All the bits that an entry leaves are checked: 55 for the endgame's exact bounds.
 
-from libc.stdint cimport int16_t, int32_t, uint64_t
+from libc.stdint cimport int32_t, uint64_t
 
 
 cdef enum:
@@ -39,10 +39,10 @@ cdef inline void cache_put(const Cache *cache, uint64_t key, int entry) noexcept
     cache_slot(cache, key)[0] = key ^ spread(entry)
 
 
-cdef inline bint cache_get(const Cache *cache, uint64_t key, int *entry) noexcept nogil:
-    """Whether it has this key. If so, `entry` is what was put, which must fit 24 bits."""
+cdef inline bint cache_get(const Cache *cache, uint64_t key, int bits, int *entry) noexcept nogil:
+    """Whether it has this key. If so, `entry` is what was put, which fits at most 24 `bits`."""
     cdef uint64_t found = cache_slot(cache, key)[0] ^ key
-    entry[0] = <int32_t>(found << 8) >> 8
+    entry[0] = <int32_t>(found << (32 - bits)) >> (32 - bits)
     return found == spread(entry[0])
 
 
@@ -50,10 +50,10 @@ cdef inline bint cache_probe(
     const Cache *cache, uint64_t key, int alpha, int *value
 ) noexcept nogil:
     """Whether it has a bound that settles the endgame's question. If so, `value` is that bound."""
-    cdef uint64_t found = cache_slot(cache, key)[0] ^ key
-    cdef int16_t entry = <int16_t>found
+    cdef int entry
+    cdef bint is_there = cache_get(cache, key, 9, &entry)
     value[0] = entry >> 1
-    return (found == spread(entry)) & ((value[0] > alpha) == (entry & 1))
+    return is_there & ((value[0] > alpha) == (entry & 1))
 
 
 cdef inline void cache_store(const Cache *cache, uint64_t key, int alpha, int value) noexcept nogil:

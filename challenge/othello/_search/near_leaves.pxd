@@ -11,7 +11,7 @@ from challenge.othello._search.cache cimport cache_get, cache_put
 from challenge.othello._search.endgame cimport final_score
 from challenge.othello._search.history cimport history_learn, history_pick
 from challenge.othello._search.node cimport (
-    Node, Search, estimate_key, leaf_evaluate, node_empties, node_evaluate, node_play,
+    VALUE_BITS, Node, Search, estimate_key, leaf_evaluate, node_empties, node_evaluate, node_play,
 )
 from challenge.othello._search.pruning cimport futility_margin
 from challenge.othello._search.transposition_table cimport INFINITE
@@ -40,7 +40,7 @@ cdef inline int search_near_leaves(
         return -search_near_leaves(search, &child, depth, -beta, -alpha)
 
     # 1. The cache may have a bound, or else the move to try first.
-    if cache_get(&search.endgame.cache, key, &entry):
+    if cache_get(&search.endgame.cache, key, VALUE_BITS + 8, &entry):
         value = entry >> 8
         if (entry & AT_LEAST or value <= alpha) and (entry & AT_MOST or value >= beta):
             return value

@@ -15,6 +15,10 @@ from challenge.othello._search.history cimport History, history_start
 from challenge.othello._search.transposition_table cimport BUCKET_SLOTS, TranspositionTable
 
 
+cdef enum:
+    VALUE_BITS = 14   # hold 64 discs, with either sign
+
+
 cdef struct Search:
     Endgame endgame
     TranspositionTable table
@@ -45,9 +49,10 @@ cdef inline void search_start(
 cdef inline void search_divide(
     Search *search, TranspositionTable table, int thread, int threads
 ) noexcept nogil:
-    """The table's start holds a cache for each thread, at full size for 16. All share the rest."""
+    """The table's start holds a cache for each thread, and all share the rest."""
     cdef uint64_t words = 2 * BUCKET_SLOTS   # in a bucket
-    cdef uint64_t lent = min(table.buckets * 35 // 100, 16 * MOST_CACHE_SLOTS // words)
+    cdef uint64_t lent = min(table.buckets * 35 // 100, MOST_CACHE_SLOTS // words)
+    lent = max(lent, table.buckets // 8)   # a large storage has room for many threads
     search.endgame.cache = cache_over(&table.slots.check, words * lent, thread, threads)
     search.table = table
     search.table.slots += BUCKET_SLOTS * lent
@@ -76,7 +81,7 @@ cdef inline int node_evaluate(Search *search, const Node *node) noexcept nogil:
     cdef uint64_t key = estimate_key(node.mine, node.theirs, 0)
     cdef int value
     search.endgame.budget.progress.nodes += 1
-    if cache_get(&search.endgame.cache, key, &value):
+    if cache_get(&search.endgame.cache, key, VALUE_BITS, &value):
         return value
     return evaluate_afresh(search, node, key)
 
@@ -89,7 +94,7 @@ cdef inline int leaf_evaluate(Search *search, const Node *node, uint64_t move) n
     leaf.mine, leaf.theirs = node.theirs ^ flips, node.mine | flips | move
     key = estimate_key(leaf.mine, leaf.theirs, 0)
     search.endgame.budget.progress.nodes += 1
-    if cache_get(&search.endgame.cache, key, &value):
+    if cache_get(&search.endgame.cache, key, VALUE_BITS, &value):
         return value
     features_play(&leaf.features, &node.features, &search.patterns, move, flips)
     return evaluate_afresh(search, &leaf, key)

@@ -12,6 +12,11 @@ from challenge._core.search.result cimport SearchRequest
 from challenge.othello._rules.position cimport Position, position_empties
 
 
+cdef enum:
+    LEAST_TARGET = 500    # microseconds; a shorter plan is kept as it is
+    ENDING_TIME = 2000    # microseconds that overtime leaves for the last dozen moves
+
+
 # How doubtful the iterations have found the move.
 cdef struct Pace:
     uint64_t target        # in microseconds; 0 to go on until the budget is spent
@@ -76,8 +81,11 @@ cdef inline Effort plan_effort(const Position *position, Effort allowance) noexc
 cdef inline void allow_overtime(SearchRequest *request, uint64_t microseconds_left) noexcept nogil:
     """Make the planned time the target, with a limit well above it. For a game's clock on 8 x 8."""
     cdef uint64_t target = request.effort.microseconds
-    request.target_microseconds = target
-    request.effort.microseconds = max(target, min(3 * target, microseconds_left // 4 * 3))
+    if target >= LEAST_TARGET and microseconds_left > ENDING_TIME:
+        request.target_microseconds = target
+        request.effort.microseconds = max(
+            target, min(3 * target, (microseconds_left - ENDING_TIME) * 3 // 4)
+        )
 
 
 cdef inline bint pace_is_spent(Pace *pace, Budget *budget) noexcept nogil:
@@ -85,4 +93,4 @@ cdef inline bint pace_is_spent(Pace *pace, Budget *budget) noexcept nogil:
     cdef uint64_t percent = (27 + 95 * pace.rival_nodes // (pace.nodes + 1)
                              + min(pace.unrest, <uint64_t>200) // 2)
     pace[0] = Pace(pace.target, 0, 0, pace.unrest * 2 // 3)
-    return pace.target and <uint64_t>budget_elapsed(budget) > pace.target // 100 * percent
+    return pace.target and <uint64_t>budget_elapsed(budget) > pace.target * percent // 100
