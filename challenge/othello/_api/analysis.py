@@ -16,8 +16,8 @@ if TYPE_CHECKING:
     from _typeshed import WriteableBuffer
 
 # `python -m bench.analysis.calibrate othello --write` fits the numbers again.
-BITBOARD = Calibration((-4.203, 0.7, 0.0, 0.209), cells=(64, 64), nodes=(300, 100000))
-LARGE_BOARD = Calibration((-6.31, 4.083, -0.47, 0.223), cells=(16, 4096), nodes=(100, 3000))
+BITBOARD = Calibration((-5.028, 1.125, 0.0, 0.301), cells=(64, 64), nodes=(300, 100000))
+LARGE_BOARD = Calibration((-2.92, 3.331, -0.779, 0.06), cells=(16, 4096), nodes=(100, 3000))
 
 
 def _final_score(board: Board) -> int:
