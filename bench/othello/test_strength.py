@@ -1,5 +1,6 @@
 """The Othello engine's matches: `pytest bench/othello -m match -s`. Over three CPU hours."""
 
+import math
 import statistics
 
 import pytest
@@ -14,6 +15,14 @@ pytestmark = pytest.mark.match
 
 MOBILITY = SPARRING / "othello_mobility.c"
 GAMES_BY_SIZE = {8: 20, 10: 20, 16: 16, 32: 10, 64: 8}
+# For each size, the games to play at each count of nodes for a move.
+LADDERS = {
+    8: {250_000: 40, 2_000_000: 24, 16_000_000: 12},
+    10: {16_000: 40, 125_000: 24, 1_000_000: 12},
+    16: {16_000: 20, 125_000: 12, 1_000_000: 4},
+    32: {2_000: 12, 16_000: 8, 125_000: 6, 1_000_000: 4},
+    64: {2_000: 8, 16_000: 4, 125_000: 2},
+}
 
 
 def match(title, entry, rival, size, games, **options):
@@ -58,17 +67,18 @@ def test_against_the_tables_alone(size, games):
     assert match("tables", entry, rival, size, games, opening_plies=6)[1] > 0
 
 
-@pytest.mark.parametrize(("size", "games"), [(8, 12), (10, 12), (16, 6)])
-def test_the_contest_effort(size, games):
-    """It scores no less than a tenth of it does, within the error."""
-    scores = []
-    for nodes in (contest_effort(size) // 10, contest_effort(size)):
+@pytest.mark.parametrize("size", LADDERS)
+def test_the_contest_effort(size):
+    """No effort on the ladder has a clearly better 1997 score than the one nearest to it."""
+    scores = {}
+    for nodes, games in LADDERS[size].items():
         entry = f"engine:nodes={nodes}"
         result, _ = match(entry, entry, MOBILITY, size, games, time_limit=100_000)
-        scores.append(mean_and_error(result.own("scores")))
-        print("1997 score {:+.3f} ± {:.3f}".format(*scores[-1]))
-    (less, _), (full, error) = scores
-    assert full + error >= less
+        scores[nodes] = mean_and_error(result.own("scores"))
+        print("1997 score {:+.3f} ± {:.3f}".format(*scores[nodes]), flush=True)
+    nearest = min(scores, key=lambda nodes: abs(math.log(nodes / contest_effort(size))))
+    score, error = scores[nearest]
+    assert all(other - score <= math.hypot(error, more) for other, more in scores.values())
 
 
 @pytest.mark.parametrize(("size", "games"), GAMES_BY_SIZE.items())

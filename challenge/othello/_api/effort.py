@@ -4,8 +4,7 @@
 def contest_effort(size: int) -> int:
     """The nodes for each move that should score best in a contest, as `configure` takes them.
 
-    A game's time and its margin both grow with the area, so one count suits all large boards.
-    docs/othello-large.md has the estimate. A game takes longer than the arena allows by default.
+    docs/othello-large.md has the reasons. A game may take longer than the arena allows by default.
 
     Args:
         size: the board's side.
@@ -18,4 +17,4 @@ def contest_effort(size: int) -> int:
     """
     if size not in range(8, 65, 2):
         raise ValueError(f"an entry's board size must be even, from 8 to 64, not {size}")
-    return 15_000_000 if size == 8 else 1_000_000
+    return 16_000_000 if size == 8 else 125_000 if size <= 16 else 1_000_000
