@@ -34,6 +34,8 @@ def test_any_session(game, tmp_path, rng):
         line = rng.choices([noise, *likely], [10, 8, 2, 3, 0.3])[0]
         before = ask.board.copy()
         answer = ask.raw(line.encode(errors="surrogateescape"))
+        if line.startswith("gogui-gfx-analyze"):  # Its drawings come before the response.
+            answer = re.sub(r"\A(gogui-gfx: .*\n\n)*", "", answer)
         assert re.fullmatch(r"[=?]( .*)?(\n.+)*\n\n", answer), line
         if answer[0] == "=" and line.startswith(("play", "genmove")) and rng.random() < 0.3:
             # An answer of resign at the end of the game is no step.

@@ -51,11 +51,13 @@ def recognises(source: Source) -> bool:
 
 
 def read(source: Source) -> Iterator[Record | ValueError]:
+    checked = set()  # A check reads the file's start again.
     for index, section in enumerate(_sections(source)):
         records = attempt("", _records, section)
         for record in [records] if isinstance(records, ValueError) else records:
-            if not index and isinstance(record, Record):
+            if not index and isinstance(record, Record) and record.size not in checked:
                 check_title(source, record.size)
+                checked.add(record.size)
             yield record
 
 

@@ -45,7 +45,7 @@ def test_lines_are_numbered():
         ("9 e5 swap", "not a move"),
         ('{"size": 9', "Expecting ',' delimiter"),
         ('{"size": ' + "[" * 100_000, "while decoding a JSON"),
-        ('{"size": ' + "9" * 5000 + "}", "Exceeds the limit"),
+        (json.dumps(FIELDS | {"size": 777}).replace("777", "9" * 5000), "whole number"),
         ('{"size": 9}', 'no "v"'),
         (json.dumps(FIELDS | {"moves": ["a1"]}), "the key 'moves'"),
         (json.dumps(FIELDS | {"Turn": "H"}), "the key 'turn'"),

@@ -90,6 +90,7 @@ def test_providers(document):
         ('{"message": "Forbidden"}', "has no address"),
         ('{"addresses":\n["10.0.0.0/8"', "line 2: not valid JSON"),
         ('{"a":' * 100_000, "nested too deeply"),
+        ('{"a": ' + "9" * 5000 + "}", "has no address"),
     ],
     ids=range(7),
 )

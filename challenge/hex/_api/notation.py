@@ -25,13 +25,13 @@ _SKIPPED = re.compile(
 def read_positions(text: str) -> Iterator[tuple[int, Board]]:
     """Each position, with the number of the line on which it starts."""
     start = end = 0
-    line = 1
+    line, decoder = 1, json.JSONDecoder(parse_float=_number, parse_int=_number)
     while (gap := _BETWEEN.match(text, end)) and gap.end() < len(text):
         line += text.count("\n", start, gap.end())
         start = gap.end()
         try:
             if text[start] == "{":
-                fields, end = json.JSONDecoder(parse_float=_number).raw_decode(text, start)
+                fields, end = decoder.raw_decode(text, start)
                 board = _from_fields({name.lower(): value for name, value in fields.items()})
             else:
                 end = text.find("\n", start) % (len(text) + 1)
@@ -42,7 +42,7 @@ def read_positions(text: str) -> Iterator[tuple[int, Board]]:
 
 
 def _number(text: str) -> float:
-    """Some writers of JSON put 8.0 for 8."""
+    """Some writers of JSON put 8.0 for 8. An endless number becomes infinity."""
     number = float(text)
     return int(number) if number.is_integer() else number
 

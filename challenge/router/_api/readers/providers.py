@@ -5,6 +5,7 @@ from __future__ import annotations
 import json
 import re
 from collections.abc import Iterator
+from decimal import Decimal
 
 from challenge._core.messages import excerpt
 from challenge.router._api.readers.entries import Contents
@@ -34,8 +35,9 @@ def is_json(text: str) -> bool:
 def read_json(text: str, bits: int) -> Contents:
     contents = Contents(bits)
     try:
-        # As pairs, so that a key which comes twice loses nothing.
-        for place, value in _leaves(json.loads(text, object_pairs_hook=tuple), ""):
+        # As pairs, so that a key which comes twice loses nothing; and no number is too long.
+        pairs = json.loads(text, object_pairs_hook=tuple, parse_int=Decimal)
+        for place, value in _leaves(pairs, ""):
             _read_leaf(contents, place, value)
     except json.JSONDecodeError as error:
         raise ValueError(f"line {error.lineno}: not valid JSON: {error.msg}") from None
