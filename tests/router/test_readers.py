@@ -92,7 +92,7 @@ def test_providers(document):
         ('{"a":' * 100_000, "nested too deeply"),
         ('{"a": ' + "9" * 5000 + "}", "has no address"),
     ],
-    ids=range(7),
+    ids=range(8),
 )
 def test_other_json_is_refused(text, message):
     with pytest.raises(ValueError, match=message):
