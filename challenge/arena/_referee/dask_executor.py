@@ -8,7 +8,7 @@ import asyncio
 import contextlib
 import warnings
 from collections.abc import Awaitable, Callable
-from concurrent.futures import Executor, Future
+from concurrent.futures import Executor, Future, InvalidStateError
 from dataclasses import replace
 from typing import Any, TypeVar
 
@@ -47,8 +47,11 @@ class DaskExecutor(Executor):
         except Exception as error:
             raise self._explained(error) from None
         loop = self._client.loop.asyncio_loop
-        future = asyncio.run_coroutine_threadsafe(self._outcome(task), loop)
-        future.add_done_callback(lambda _: task.release())
+        # The fetch is never cancelled: Dask shares it with other tasks, even with later ones.
+        fetch = asyncio.run_coroutine_threadsafe(self._outcome(task), loop)
+        fetch.add_done_callback(lambda _: task.release())
+        future = _follower(fetch)
+        future.add_done_callback(lambda _: task.done() or task.release())
         return future
 
     def shutdown(self, wait: bool = True, *, cancel_futures: bool = False) -> None:
@@ -98,6 +101,23 @@ class DaskExecutor(Executor):
         if isinstance(error, ValueError):
             return error
         return ConnectionError(f"the Dask cluster at {self._address} failed: {error!r}")
+
+
+def _follower(source: Future[_T]) -> Future[_T]:
+    """A future that ends as `source` does, and can be cancelled without it."""
+    follower: Future[_T] = Future()
+
+    def follow(ended: Future[_T]) -> None:
+        with contextlib.suppress(InvalidStateError):
+            if ended.cancelled():
+                follower.cancel()
+            elif error := ended.exception():
+                follower.set_exception(error)
+            else:
+                follower.set_result(ended.result())
+
+    source.add_done_callback(follow)
+    return follower
 
 
 def _is_folder(entry: Entry) -> bool:
